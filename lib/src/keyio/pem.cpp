@@ -5,7 +5,7 @@
 #include "base/wording.hpp"
 #include "keyio/asn1.hpp"
 #include "keyio/base64.hpp"
-#include "keyio/scan.hpp"
+#include "keyio/binary.hpp"
 #include "keyio/ssh.hpp"
 #include "keyio/text.hpp"
 #include "keyio/unlocker.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "keyio/asn1.hpp"
 #include "keyio/base64.hpp"
+#include "keyio/binary.hpp"
 #include "keyio/der.hpp"
 #include "keyio/jwk.hpp"
 #include "keyio/pem.hpp"
@@ -140,17 +140,6 @@ std::string describe_keyless(ByteView contents) {
 }
 
 }  // namespace
-
-void read_binary(ByteView data, const std::string& encoding, Findings& findings) {
-    if (starts_with(data, openssh_magic)) {
-        read_openssh(data, findings);
-    } else if (starts_like_ssh_public(data)) {
-        findings.add(ssh_public_form, false,
-                     [&](Candidate& found) { read_ssh_public(data, found); });
-    } else {
-        read_asn1(data, encoding, findings);
-    }
-}
 
 Findings scan(ByteView contents) {
     Findings findings;

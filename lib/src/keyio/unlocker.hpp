@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
-#include <string>
 
-#include "keyio/find_key.hpp"
+#include <rsakit/bytes.hpp>
 
 namespace rsakit::keyio {
 
@@ -22,7 +22,7 @@ inline constexpr const char* wrong_passphrase = "wrong passphrase";
 /// The passphrase and the budget of work for one key file.
 class Unlocker {
 public:
-    explicit Unlocker(const PassphraseSource& source) : source_(source) {}
+    explicit Unlocker(const std::function<SecretBytes()>& source) : source_(source) {}
 
     /// Asks the source the first time. The view's pointer is never null.
     ByteView passphrase();
@@ -34,7 +34,7 @@ public:
     void charge_scheme(ByteView algorithm);
 
 private:
-    const PassphraseSource& source_;
+    const std::function<SecretBytes()>& source_;
     std::optional<SecretBytes> passphrase_;
     double limits_spent_ = 0;
 };
