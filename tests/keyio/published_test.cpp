@@ -1,8 +1,11 @@
 // Keys and known answers from outside the project.
+#include <nlohmann/json.hpp>
+
 #include <rsakit/rsa.hpp>
 
 #include "keyio/base64.hpp"
 #include "keyio/bcrypt_pbkdf.hpp"
+#include "ossl/hash.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 #include "support/shared_data.hpp"
@@ -88,6 +91,17 @@ TEST_CASE("other projects' public keys load") {
     }
     const KeyMaterial key = find_key(read_shared("vectors/keys/openssh/rsa_2"), Want::either);
     REQUIRE(ssh_fingerprint(key) + "\n" == read_shared("vectors/keys/openssh/rsa_2.fp"));
+}
+
+TEST_CASE("a JWK that we write has the thumbprint of RFC 7638") {
+    SKIP_WITHOUT_SHARED_DATA();
+    KeyMaterial key = find_key(read_shared("vectors/jose/rfc7638_3.1.jwk"), Want::either);
+    key.n.insert(key.n.begin(), 0);  // The extra byte that RFC 7518 warns of.
+    auto members = nlohmann::json::parse(written(key, {KeyFormat::jwk}));
+    members.erase("kid");
+    // dump() sorts the names and writes no white space, as the thumbprint needs.
+    REQUIRE(to_base64(ossl::hash(Hash::sha256, members.dump()), Base64::url) ==
+            "NzbLsXh8uDCcd-6MNwXF4W_7noWXFZAfHkxZsRGC9Xs");
 }
 
 TEST_CASE("other projects' unusable keys get their refusal") {

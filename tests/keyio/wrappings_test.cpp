@@ -123,7 +123,8 @@ TEST_CASE("JWKs are read as programs print them") {
     const std::string start = R"({"kty":"RSA","n":")" + n + R"(","e":"AQAB")";
     const KeyMaterial bare = find_key(start + R"(,"d":"AQID"})", Want::private_key);
     REQUIRE(numbers(bare) == public_numbers(key) + " 010203");
-    require_refusal("multi-prime", start + R"(,"d":"AQID","oth":[]})");
+    require_refusal("multi-prime", start + R"(,"d":"AQID","oth":[{"r":"Aw"}]})");
+    REQUIRE(found_numbers(start + R"(,"d":"AQID","oth":[]})") == numbers(bare));
     require_refusal("'d' is not base64url", start + R"(,"d":"AQ*D"})");
     require_refusal("not valid JSON", start + R"( "d":"AQID"})");
     for (const char* type : {"", R"("kty":null,)", R"("kty":"RSA.",)"}) {
@@ -131,6 +132,38 @@ TEST_CASE("JWKs are read as programs print them") {
     }
     require_refusal("missing or zero", R"({"kty":"RSA","e":"AQAB"})");
     require_refusal("an Ed25519 key", R"({"kty":"OKP","crv":"Ed25519","x":"AA"})");
+}
+
+TEST_CASE("JWKs and their sets follow RFC 7517") {
+    Seeded seeded(13);
+    const KeyMaterial key = sample_key(seeded);
+    const std::string jwk = written(key, {KeyFormat::jwk, false, true});
+    const std::string other = written(sample_key(seeded), {KeyFormat::jwk, false, true});
+    const auto with = [&](const std::string& member) { return "{" + member + "," + jwk.substr(1); };
+    for (const std::string& text :
+         {with(R"("replaces":)" + other), with(R"("notes":[{"kty":"RSA"}])"), with(R"("n":"AQID")"),
+          with(R"("p":"","q":null)"), replace_all(jwk, "kty", "\\u006bty"),
+          R"({"keys":[{"kty":"LATTICE","n":"AQID","e":"AQAB"},)" + jwk + "]}"}) {
+        INFO(text);
+        CHECK(found_numbers(text) == public_numbers(key));
+    }
+    require_refusal("2 different keys", R"({"keys":[)" + other + "," + with(R"("x":{})") + "]}");
+    require_refusal("two 'keys' members", R"({"keys":[)" + jwk + R"(],"keys":[]})");
+}
+
+TEST_CASE("a JWK or XML key that lost a part is not taken for a sound one") {
+    Seeded seeded(14);
+    const KeyMaterial key = sample_key(seeded);
+    const std::string jwk = written(key, {KeyFormat::jwk});
+    const std::string xml = "<RSAKeyValue><Modulus>" + to_base64(key.n) +
+                            "</Modulus><Exponent>AQAB</Exponent><P>" + to_base64(key.p) +
+                            "</P></RSAKeyValue>";
+    for (const std::string& without_d : {replace_all(jwk, "\"d\"", "\"x\""), xml}) {
+        require_refusal("keep it secret", without_d);
+        REQUIRE(found_numbers(without_d, Want::public_key) == public_numbers(key));
+    }
+    require_refusal("'n' is not base64url", std::string(jwk).erase(60, 1), Want::public_key);
+    require_refusal("damaged", std::string(xml).erase(60, 1), Want::public_key);
 }
 
 TEST_CASE("PuTTY and XML keys are read") {
@@ -142,6 +175,9 @@ TEST_CASE("PuTTY and XML keys are read") {
     xml += "<P>" + to_base64(key.p) + "</P><Q>" + to_base64(key.q) + "</Q><InverseQ>" +
            to_base64(key.qinv) + "</InverseQ><D>" + to_base64(key.d) + "</D>";
     REQUIRE(found_numbers(xml + "</RSAKeyValue>") == numbers(key));
+    const std::string escaped =
+        replace_all(replace_all(xml + "</RSAKeyValue>", "<", "&lt;"), ">", "&gt;");
+    REQUIRE(found_numbers("<add value=\"" + escaped + "\"/>") == numbers(key));
     require_refusal("cut short", xml);
 
     std::string secret;

@@ -1,5 +1,7 @@
 #include "keyio/base64.hpp"
 
+#include <algorithm>
+
 #include "base/ct.hpp"
 #include "keyio/text.hpp"
 
@@ -109,6 +111,11 @@ std::optional<SecretBytes> decode_base64(ByteView text) {
         }
     }
     return std::move(packer.bytes);
+}
+
+std::optional<SecretBytes> decode_whole_base64(ByteView text) {
+    if (std::count_if(text.begin(), text.end(), is_base64_digit) % 4 == 1) return std::nullopt;
+    return decode_base64(text);
 }
 
 std::string to_hex(ByteView data) {

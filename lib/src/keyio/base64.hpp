@@ -30,6 +30,9 @@ SecretBytes encode_base64(ByteView data, Base64 style = Base64::padded, std::siz
 std::string to_base64(ByteView data, Base64 style = Base64::padded);
 /// Takes either alphabet, with or without padding, and skips white space.
 std::optional<SecretBytes> decode_base64(ByteView text);
+/// The same, but refuses a count of digits that no encoder writes. For a value with no length of
+/// its own, where nothing else would show that a digit was lost.
+std::optional<SecretBytes> decode_whole_base64(ByteView text);
 
 std::string to_hex(ByteView data);  ///< Lower case.
 /// Takes either case and a leading "0x", and skips white space and colons.

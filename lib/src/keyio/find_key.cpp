@@ -136,8 +136,9 @@ Candidate choose(Candidates candidates, Want want, ByteView contents) {
     if (want == Want::private_key)
         prefer(candidates, [](const Candidate& found) { return found.is_private; });
     prefer(candidates, [](const Candidate& found) { return found.other_kind.empty(); });
-    if (!candidates[0].other_kind.empty()) {
-        refuse("this is " + candidates[0].other_kind + " key, not an RSA key");
+    if (const Candidate& first = candidates[0]; !first.other_kind.empty()) {
+        refuse(first.problem.empty() ? "this is " + first.other_kind + " key, not an RSA key"
+                                     : first.problem);
     }
     drop_repeats(candidates);
     if (candidates.size() > 1 &&

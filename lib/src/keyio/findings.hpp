@@ -14,6 +14,8 @@ namespace rsakit::keyio {
 inline constexpr const char* key_is_damaged = "the key is damaged";
 inline constexpr const char* key_is_cut_short = "the key is cut short; copy the whole of it again";
 inline constexpr const char* key_is_multi_prime = "multi-prime keys are not supported";
+inline constexpr const char* key_lacks_d =
+    "the key lacks its private exponent, yet holds other private numbers; keep it secret";
 
 [[noreturn]] inline void refuse(const std::string& reason) {
     throw Error(ErrorCode::key, reason);

@@ -102,7 +102,7 @@ private:
     bool in_string_ = false;
 };
 
-/// The members of one object. Those that are not strings are empty.
+/// The members of one object. Those that are not strings are empty, but for an "oth" with entries.
 using Members = std::map<std::string, std::string>;
 
 /// Even if its type is missing, or has not been read yet.
@@ -111,6 +111,15 @@ bool looks_like_rsa(const Members& members) {
     if (type != members.end()) return type->second == "RSA";
     const auto e = members.find("e");
     return members.count("n") != 0 && e != members.end() && e->second == "AQAB";
+}
+
+/// Each of the private numbers gives the key away, even without "d".
+bool looks_private(const Members& members) {
+    return members.count("d") != 0 ||
+           std::any_of(std::begin(private_numbers), std::end(private_numbers), [&](auto number) {
+               const auto entry = members.find(number.jwk_name);
+               return entry != members.end() && !entry->second.empty();
+           });
 }
 
 std::string other_kind(const std::string& type, const std::string& curve) {
@@ -128,7 +137,7 @@ void read_members(const Members& members, const MaskedText& masked, Candidate& f
         return entry == members.end() ? std::string() : entry->second;
     };
     const auto number = [&](const char* name) {
-        auto decoded = decode_base64(masked.unmask(member(name)));
+        auto decoded = decode_whole_base64(masked.unmask(member(name)));
         if (!decoded)
             refuse(std::string(key_is_damaged) + ": its " + quote(name) + " is not base64url");
         return std::move(*decoded);
@@ -137,8 +146,10 @@ void read_members(const Members& members, const MaskedText& masked, Candidate& f
     // Azure Key Vault adds "-HSM" to the type of a key that it keeps in hardware.
     const std::string type = member("kty").substr(0, member("kty").find("-HSM"));
     if (const std::string_view name = trim(type).text(); name != "RSA" && name != "rsa") {
-        if (members.count("n") != 0) refuse("the JWK's 'kty' must be 'RSA'");
-        found.other_kind = other_kind(type, member("crv"));
+        // Another type may have an "n" of its own, so a set passes over it. Alone, it is a slip.
+        if (members.count("n") != 0) found.problem = "the JWK's 'kty' must be 'RSA'";
+        if (!type.empty() || found.problem.empty())
+            found.other_kind = other_kind(type, member("crv"));
         return;
     }
     set_number(found.key.n, number("n"));
@@ -146,7 +157,8 @@ void read_members(const Members& members, const MaskedText& masked, Candidate& f
     if (!found.is_private) return;
     for (const auto& part : private_numbers)
         set_number(found.key.*part.member, number(part.jwk_name));
-    if (members.count("oth") != 0) found.problem = key_is_multi_prime;
+    if (members.count("d") == 0) found.problem = key_lacks_d;
+    if (!member("oth").empty()) found.problem = key_is_multi_prime;
 }
 
 /// Receives the parser's events for one JSON value, and reports the keys in it.
@@ -155,12 +167,21 @@ public:
     KeyCollector(const MaskedText& masked, Findings& findings)
         : masked_(masked), findings_(findings) {}
 
-    bool start_object(std::size_t /*size*/) override { return open(); }
+    bool start_object(std::size_t /*size*/) override {
+        // Some programs write "oth": [] for every key, so only an entry in it counts.
+        if (open_.size() >= 2) {
+            Level& owner = open_[open_.size() - 2];
+            if (owner.name == "oth") owner.members["oth"] = "[{}]";
+        }
+        return open();
+    }
     bool start_array(std::size_t /*size*/) override { return open(); }
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
-    // Of two members with one name, RFC 7517 lets the last one count.
+    // Of two members with one name, RFC 7517 lets the last one count, or else refuses both.
     bool key(std::string& name) override {
+        if (name == "keys" && open_.back().members.count(name) != 0)
+            refuse("the JWK set has two 'keys' members");
         open_.back().name = name;
         open_.back().members[name].clear();
         return true;
@@ -189,28 +210,33 @@ public:
             return looks_like_rsa(open.members);
         });
         if (level == open_.end()) return;
-        findings_.add("JWK", level->members.count("d") != 0,
+        findings_.add("JWK", looks_private(level->members),
                       [&](Candidate& found) { found.problem = problem; });
     }
 
 private:
     struct Level {
         Members members;
-        std::string name;  ///< Of the member being read.
+        std::string name;                 ///< Of the member being read.
+        std::ptrdiff_t found_before = 0;  ///< Candidates, when it opened.
     };
 
     bool open() {
         if (open_.size() == max_depth)
             refuse("the JSON is nested more than " + std::to_string(max_depth) + " deep");
-        open_.emplace_back();
+        open_.push_back({{}, {}, static_cast<std::ptrdiff_t>(findings_.candidates.size())});
         return true;
     }
 
     bool close() {
         const Members& members = open_.back().members;
         if (members.count("kty") != 0 || looks_like_rsa(members)) {
-            findings_.add("JWK", members.count("d") != 0,
+            findings_.add("JWK", looks_private(members),
                           [&](Candidate& found) { read_members(members, masked_, found); });
+            // A JWK's unknown members are ignored (RFC 7517, section 4), even if they are JWKs.
+            auto& all = findings_.candidates;
+            if (!all.back().key.n.empty())
+                all.erase(all.begin() + open_.back().found_before, all.end() - 1);
         }
         open_.pop_back();
         return true;

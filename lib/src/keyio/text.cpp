@@ -37,6 +37,7 @@ constexpr std::pair<std::string_view, std::string_view> fixed_escapes[] = {
     {"\xe2\x80\x93", "--"}, {"\xe2\x80\x94", "--"}, {"\xe2\x80\x9c", "\""},  // Quotes.
     {"\xe2\x80\x9d", "\""}, {"\xe2\x80\x98", "'"},  {"\xe2\x80\x99", "'"},
     {"&quot;", "\""},       {"&nbsp;", " "},        {"<br>", "\n"},  // HTML.
+    {"&lt;", "<"},          {"&gt;", ">"},          {"&apos;", "'"},
     {"<br/>", "\n"},        {"<br />", "\n"},       {"`r`n", "\n"},  // PowerShell.
 };
 

@@ -31,7 +31,7 @@ std::string_view between(std::string_view text, const std::string& opening, cons
 }
 
 SecretBytes decode(ByteView digits) {
-    auto data = decode_base64(digits);
+    auto data = decode_whole_base64(digits);
     if (!data) refuse(key_is_damaged);
     return std::move(*data);
 }
@@ -69,8 +69,11 @@ void read_xml_key(std::string_view text, Candidate& found) {
     if (text.find("</RSAKeyValue>") == none) refuse(key_is_cut_short);
     set_number(found.key.n, number("Modulus"));
     set_number(found.key.e, number("Exponent"));
-    for (const auto& part : private_numbers)
+    for (const auto& part : private_numbers) {
         set_number(found.key.*part.member, number(part.xml_name));
+        if (!(found.key.*part.member).empty()) found.is_private = true;
+    }
+    if (found.is_private && found.key.d.empty()) found.problem = key_lacks_d;
 }
 
 }  // namespace
