@@ -1,4 +1,4 @@
-// Keys that openssl and ssh-keygen make during the test, and ours as they read them.
+// Keys that openssl, ssh-keygen and puttygen make during the test, and ours as they read them.
 #include <cstdlib>
 #include <stdexcept>
 
@@ -281,4 +281,37 @@ TEST_CASE("OpenSSH keys cross with ssh-keygen") {
         REQUIRE(peers.run("ssh-keygen -q -p -m PKCS8 -N '' -f ours -P '" + secret +
                           "' >&2 && cat ours") == peers.pem);
     }
+}
+
+TEST_CASE("PuTTY keys cross with puttygen") {
+    SKIP_UNLESS(installed("openssl") && installed("puttygen"), "no openssl or puttygen command");
+    Peers peers;
+    peers.key.comment = R"(CORP\nick "AAAA" 50%20)";
+    peers.save("ours", written(peers.key, {KeyFormat::ssh}));
+    peers.save("secret", "pass");
+    for (const std::string version : {"2", "3"}) {
+        INFO("version " << version);
+        const std::string make = "puttygen ours -o key.ppk --ppk-param version=" + version;
+        const std::string ppk = peers.run(make + " && cat key.ppk");
+        REQUIRE(find_key(ppk, Want::either).comment == peers.key.comment);
+        for (const auto& [way, contents] : ways_to_save(ppk)) {
+            INFO(way);
+            REQUIRE(numbers(find_key(contents, Want::private_key)) == numbers(peers.key));
+        }
+        require_refusal("cut short", ppk.substr(0, ppk.size() / 2));
+
+        const std::string locked =
+            peers.run(make + ",passes=1 -P --new-passphrase secret && cat key.ppk");
+        REQUIRE(numbers(find_key(locked, Want::public_key)) == public_numbers(peers.key));
+        require_refusal("`puttygen KEY -O private-openssh-new -o NEW`", locked);
+    }
+    const std::string converted = peers.run(
+        "puttygen key.ppk -O private-openssh-new -o new --old-passphrase secret && cat new");
+    REQUIRE(numbers(find_key(converted, Want::either, passphrase("pass"))) == numbers(peers.key));
+
+    const KeyMaterial exported = find_key(peers.run("puttygen ours -O public"), Want::either);
+    REQUIRE(numbers(exported) == public_numbers(peers.key));
+    REQUIRE(exported.comment == peers.key.comment);
+    require_refusal("an Ed25519 key",
+                    peers.run("puttygen -q -t ed25519 -o ed --new-passphrase /dev/null && cat ed"));
 }

@@ -193,6 +193,7 @@ TEST_CASE("PuTTY and XML keys are read") {
     const std::string locked = replace_all(ppk, "Encryption: none", "Encryption: aes256-cbc");
     require_refusal("puttygen", locked);
     REQUIRE(found_numbers(locked, Want::public_key) == public_numbers(key));
+    REQUIRE(found_numbers(locked + written(key)) == numbers(key));
 }
 
 TEST_CASE("an SSH comment is kept, and cannot add a line") {
@@ -204,6 +205,18 @@ TEST_CASE("an SSH comment is kept, and cannot add a line") {
          {line, "no-pty,command=\"ls -l\" " + line, written(key, {KeyFormat::ssh})}) {
         REQUIRE(find_key(contents, Want::either).comment == key.comment);
     }
+    const auto rfc4716 = [&](const std::string& header) {
+        return "---- BEGIN SSH2 PUBLIC KEY ----\n" + header +
+               wrapped(line.substr(8, line.find(' ', 8) - 8), 70) +
+               "---- END SSH2 PUBLIC KEY ----\n";
+    };
+    const std::string continued = rfc4716("Comment: CORP\\nick a\\\nt home\nx-note: AAAA\n");
+    for (const std::string& contents : {continued, through_powershell(continued)}) {
+        REQUIRE(find_key(contents, Want::either).comment == key.comment);
+    }
+    REQUIRE(find_key(to_base64(rfc4716("Comment: \"me\"\n")), Want::either).comment == "me");
+    REQUIRE(find_key(rfc4716(""), Want::either).comment.empty());
+
     key.comment = "a\nssh-rsa \x1b[2J\xc2\x9b!";
     const std::string cleaned = written(key, {KeyFormat::ssh, false, true});
     REQUIRE(cleaned.substr(cleaned.find(" a ")) == " a ssh-rsa  [2J  !\n");
@@ -320,6 +333,7 @@ TEST_CASE("a megabyte of repeated openings is refused in linear time") {
         INFO(piece);
         require_refusal("", repeated(piece, max_key_file_size / std::string(piece).size()));
     }
+    require_refusal("", "---- BEGIN SSH2 PUBLIC KEY ----" + repeated("A", max_key_file_size - 40));
     require_refusal("nested more than 64 deep", "{\"kty\":" + repeated("[", 100));
     Seeded seeded(9);
     std::string layers = written(sample_key(seeded));

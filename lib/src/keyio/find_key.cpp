@@ -4,11 +4,9 @@
 #include <set>
 
 #include "base/wording.hpp"
-#include "keyio/base64.hpp"
+#include "keyio/comment.hpp"
 #include "keyio/numbers.hpp"
 #include "keyio/scan.hpp"
-#include "keyio/ssh.hpp"
-#include "keyio/text.hpp"
 #include "keyio/unlocker.hpp"
 #include "keyio/write_key.hpp"
 
@@ -16,7 +14,6 @@ namespace rsakit::keyio {
 namespace {
 
 using Candidates = std::vector<Candidate>;
-constexpr auto none = std::string_view::npos;
 
 template <class Predicate>
 void drop_if(Candidates& candidates, Predicate predicate) {
@@ -77,8 +74,10 @@ void drop_issuers(Candidates& candidates) {
     prefer(candidates, [&](const Candidate& found) { return issuers.count(found.subject) == 0; });
 }
 
-/// One candidate for each key: its private form if there is one.
+/// One candidate for each key: its private form if there is one, and a usable one if there is.
 void drop_repeats(Candidates& candidates) {
+    std::stable_partition(candidates.begin(), candidates.end(),
+                          [](const Candidate& found) { return found.problem.empty(); });
     std::stable_partition(candidates.begin(), candidates.end(),
                           [](const Candidate& found) { return found.is_private; });
     std::set<std::pair<Bytes, Bytes>> seen;
@@ -91,28 +90,10 @@ void drop_repeats(Candidates& candidates) {
     candidates = std::move(distinct);
 }
 
-/// The comment after an `ssh-rsa` key comes from the text as it was saved: unescaping would spoil a
-/// name such as CORP\nick. If the key stands in quotes, they end the comment.
-std::string comment_of(const KeyMaterial& key, ByteView contents) {
-    if (key.form != ssh_public_form) return key.comment;
-    const SecretBytes utf8 = to_utf8(contents);
-    std::string_view text = ByteView(utf8).text();
-    const std::size_t start =
-        text.find("ssh-rsa " + to_base64(write_ssh_public(key)).substr(0, 64));
-    if (start == none) return {};
-    const char before = start == 0 ? ' ' : text[start - 1];
-    text = text.substr(start + 8);
-    text = text.substr(0, std::min(text.find_first_of("\r\n"), text.find("-----")));
-    if (before == '"' || before == '\'')
-        text = text.substr(0, std::min(text.find(before), text.find("\\n")));
-    const std::size_t gap = text.find_first_of(" \t");
-    return gap == none ? "" : std::string(trim(text.substr(gap)).text());
-}
-
 std::string describe(const Candidate& found, ByteView contents) {
     const KeyMaterial& key = found.key;
     if (key.n.empty()) return key.form + " that cannot be read (" + found.problem + ")";
-    const std::string comment = comment_of(key, contents);
+    const std::string comment = comment_as_saved(key, contents);
     std::size_t bits = 8 * key.n.size();
     for (unsigned top = key.n[0]; top < 0x80; top <<= 1) --bits;
     return std::to_string(bits) + "-bit " + (found.is_private ? "private" : "public") + " key " +
@@ -166,7 +147,7 @@ KeyMaterial find_key(ByteView contents, Want want, const PassphraseSource& passp
     if (findings.candidates.empty()) refuse(findings.hint);
 
     KeyMaterial key = choose(std::move(findings.candidates), want, contents).key;
-    key.comment = comment_of(key, contents);
+    key.comment = comment_as_saved(key, contents);
     if (want == Want::public_key) {
         for (const auto& number : private_numbers) key.*number.member = SecretBytes();
     }

@@ -92,19 +92,25 @@ void read_encrypted_body(std::string_view header, Findings& findings) {
     });
 }
 
+/// Where the base64 of an SSH key starts. Failing that, the first "AAAA", or else the end.
+std::size_t find_ssh_blob(std::string_view text) {
+    const std::size_t first = std::min(text.find("AAAA"), text.size());
+    for (std::size_t at = first; at != none; at = text.find("AAAA", at + 1)) {
+        const auto start = decode_base64(text.substr(at, 24));
+        if (start && starts_like_ssh_public(*start)) return at;
+    }
+    return first;
+}
+
 /// RFC 4716. Its headers may run over several lines, so the body is found by how it starts.
 void read_ssh2_public(std::string_view body, Findings& findings) {
-    findings.add("RFC 4716 public key", false, [&](Candidate& found) {
-        const std::size_t start = std::min(body.find("AAAA"), body.size());
+    findings.add(rfc4716_form, false, [&](Candidate& found) {
+        const std::size_t start = find_ssh_blob(body);
         read_ssh_public(decode_words(base64_words(body.substr(start))), found);
         const std::size_t header = body.substr(0, start).find("Comment:");
         if (header == none) return;
         const std::string_view line = body.substr(0, std::min(start, body.find('\n', header)));
-        std::string_view comment = trim(line.substr(header + 8)).text();
-        if (comment.size() >= 2 && comment.front() == '"' && comment.back() == '"') {
-            comment = comment.substr(1, comment.size() - 2);
-        }
-        found.key.comment = comment;
+        found.key.comment = without_quotes(trim(line.substr(header + 8)).text());
     });
 }
 

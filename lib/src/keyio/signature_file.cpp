@@ -17,11 +17,7 @@ std::string_view without_frame(std::string_view text) {
         if (body != none && end != none && body + 5 <= end)
             text = text.substr(0, end).substr(body + 5);
     }
-    text = trim(text).text();
-    if (text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'')) {
-        text = text.substr(1, text.size() - 2);
-    }
-    return text;
+    return without_quotes(trim(text).text());
 }
 
 }  // namespace

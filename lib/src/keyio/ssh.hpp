@@ -10,6 +10,7 @@ namespace rsakit::keyio {
 
 inline constexpr std::string_view openssh_magic = {"openssh-key-v1\0", 15};
 inline constexpr const char* ssh_public_form = "OpenSSH public key";
+inline constexpr const char* rfc4716_form = "RFC 4716 public key";
 
 /// Reads fields in turn. Throws ErrorCode::key if they run out.
 class WireReader {

@@ -55,7 +55,7 @@ void read_ssh_public(ByteView blob, Candidate& found) {
     found.other_kind = kind ? kind : "some other kind of";
     if (!found.other_kind.empty()) return;
     if (type == "ssh-rsa-cert-v01@openssh.com") {
-        found.key.form = "OpenSSH certificate";
+        if (!found.is_private) found.key.form = "OpenSSH certificate";
         fields.read_string();  // Its nonce.
     } else if (type != "ssh-rsa") {
         refuse(key_is_damaged);

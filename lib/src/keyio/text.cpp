@@ -147,4 +147,10 @@ ByteView trim(ByteView text) noexcept {
     return text;
 }
 
+std::string_view without_quotes(std::string_view text) noexcept {
+    const bool quoted =
+        text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
+    return quoted ? std::string_view(text.data() + 1, text.size() - 2) : text;
+}
+
 }  // namespace rsakit::keyio

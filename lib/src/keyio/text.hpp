@@ -44,6 +44,8 @@ inline bool starts_with(ByteView text, std::string_view prefix) noexcept {
 }
 
 ByteView trim(ByteView text) noexcept;
+/// Without one pair of single or double quotes around the whole of it.
+std::string_view without_quotes(std::string_view text) noexcept;
 
 inline void append(SecretBytes& to, ByteView more) {
     to.insert(to.end(), more.begin(), more.end());

@@ -52,8 +52,8 @@ void read_putty_key(std::string_view text, Candidate& found) {
     key.encrypted = encrypted;
     if (encrypted) {
         found.problem =
-            "this is an encrypted PuTTY key; convert it with `puttygen KEY -O private-openssh -o "
-            "NEW`";
+            "this is an encrypted PuTTY key; convert it with "
+            "`puttygen KEY -O private-openssh-new -o NEW`";
         return;
     }
     const SecretBytes private_blob = blob("Private-Lines:", "Private-MAC:");
@@ -79,8 +79,8 @@ void read_xml_key(std::string_view text, Candidate& found) {
 }  // namespace
 
 void read_putty_keys(ByteView text, Findings& findings) {
-    for_each_section(text.text(), "PuTTY-User-Key-File-", [&](std::string_view section) {
-        findings.add("PuTTY key", true, [&](Candidate& found) { read_putty_key(section, found); });
+    for_each_section(text.text(), putty_opening, [&](std::string_view section) {
+        findings.add(putty_form, true, [&](Candidate& found) { read_putty_key(section, found); });
     });
 }
 

@@ -5,6 +5,9 @@
 
 namespace rsakit::keyio {
 
+inline constexpr const char* putty_form = "PuTTY key";
+inline constexpr const char* putty_opening = "PuTTY-User-Key-File-";
+
 /// PuTTY's .ppk. Of an encrypted one, only the public key is read.
 void read_putty_keys(ByteView text, Findings& findings);
 
