@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "age/armor.hpp"
 #include "age/header.hpp"
 #include "age/ssh_rsa.hpp"
 #include "keyio/write_key.hpp"
@@ -227,6 +228,8 @@ TEST_CASE_METHOD(WithKey,
     require_rejected("cut short", armor.substr(0, armor.find("-----END")));
     require_rejected("after its END line", armor + armor);
     require_rejected("damaged at line 4", std::string(armor).replace(35 + 2 * 65 + 9, 1, "*"));
+    const std::string crlf = replace_all(armor, "\n", "\r\n");
+    require_rejected("damaged at line 4", std::string(crlf).replace(36 + 2 * 66 + 9, 1, "*"));
     require_rejected("armor is damaged", std::string(armor).insert(35 + 32, "\n"));
 
     const std::string binary = encrypted({recipient}, plain);
@@ -240,5 +243,15 @@ TEST_CASE_METHOD(WithKey,
     for (const auto& [saved, phrase] : ruined) {
         REQUIRE(age::recognize(saved));
         require_rejected(phrase, saved);
+    }
+}
+
+TEST_CASE_METHOD(WithKey, "armor is decoded many lines at a time, with either line end") {
+    const std::string armor = encrypted({recipient}, std::string(4800, 'x'), Encoding::armored);
+    for (const std::string& saved : {armor, replace_all(armor, "\n", "\r\n")}) {
+        const age::Reader read = reader_of(saved);
+        age::Input text(read);
+        Bytes buffer(4800);
+        REQUIRE(age::ArmorReader(text).read(buffer.data(), buffer.size()) == buffer.size());
     }
 }

@@ -93,7 +93,9 @@ std::string_view ArmorReader::next_line() {
 /// The common case, straight into the caller's buffer. It stops at any other line.
 std::size_t ArmorReader::read_full_lines(std::uint8_t* buffer, std::size_t size) {
     const ByteView text = text_.peek(longest_line * 16);
-    std::size_t used = 0;
+    // next_line() stops at the CR of a CRLF.
+    std::size_t used = after_return_ && keyio::starts_with(text, "\n") ? 1 : 0;
+    after_return_ = false;
     std::size_t count = 0;
     for (; used + columns + 2 <= text.size() && count + line_bytes <= size; count += line_bytes) {
         const std::size_t feed = used + columns + (text[used + columns] == '\r' ? 1 : 0);
