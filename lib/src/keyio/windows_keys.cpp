@@ -41,7 +41,8 @@ SecretBytes decode(ByteView digits) {
 void read_putty_key(std::string_view text, Candidate& found) {
     const auto blob = [&](const char* header, const char* next_header) {
         const std::string_view lines = trim(between(text, header, next_header)).text();
-        return decode(lines.substr(std::min(lines.find_first_of(" \r\n"), lines.size())));
+        // The count of lines may have no line end after it, but a blob starts with "AAAA".
+        return decode(lines.substr(std::min(lines.find_first_not_of("0123456789"), lines.size())));
     };
     const bool encrypted = trim(between(text, "Encryption:", "Comment:")).text() != "none";
     const bool derived = text.find("Key-Derivation:") != none;
