@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include <rsakit/bytes.hpp>
 
 #include "io/file.hpp"
+#include "io/pending_file.hpp"
 
 namespace rsakit::app::io {
 
@@ -16,21 +18,17 @@ struct OutputRules {
     bool durable = false;     ///< Synced to disk.
 };
 
-/// A file that appears whole, at commit(), or not at all: until then it has a temporary name,
-/// which an exception or a signal removes. "-" is standard output. That, a device and a pipe are
-/// written directly. Open the inputs first, so that they are protected.
+/// A file that appears whole, at commit(), or not at all. "-" is standard output. That, a device
+/// and a pipe are written directly. Open the inputs first, so that they are protected.
 class Output {
 public:
     /// Throws at once if the path is refused, so make it before any long work.
     Output(const std::string& path, OutputRules rules);
-    Output(const Output&) = delete;
-    Output& operator=(const Output&) = delete;
-    ~Output();
 
     /// For messages: the path in quotes, or "standard output".
     const std::string& name() const noexcept { return name_; }
     /// False for standard output, a device or a pipe.
-    bool is_file() const noexcept { return !target_.empty(); }
+    bool is_file() const noexcept { return file_.has_value(); }
     bool is_terminal() const noexcept { return terminal_; }
 
     /// Unbuffered.
@@ -42,13 +40,12 @@ public:
 private:
     void open_existing(const std::string& path);
     void use_stream(Descriptor stream);
-    void create_temporary(const std::string& target, const struct stat* replaced);
+    void create_file(const std::string& target, const struct stat* replaced);
 
     OutputRules rules_;
     std::string name_;
-    std::string target_;
-    std::string temporary_;
-    Descriptor descriptor_;
+    std::optional<PendingFile> file_;
+    Descriptor stream_;  ///< If it is not a file.
     bool terminal_ = false;
 };
 

@@ -1,10 +1,12 @@
 """Output appears whole or not at all, and never takes the place of an input or a key."""
 
+import fcntl
 import os
 import resource
 import signal
 import stat
 import subprocess
+import termios
 import time
 
 from support import IO_FAILED, RSAKIT, SELF_CHECK, USAGE, CliTest, needs
@@ -16,6 +18,7 @@ WRITERS = (
     "key key --public",
     "key key",
 )
+KEYGEN = "keygen -b 16384 --encrypt --pass-file -"
 
 
 class Output(CliTest):
@@ -31,8 +34,8 @@ class Output(CliTest):
     def mode(self, name):
         return stat.S_IMODE((self.folder / name).stat().st_mode)
 
-    def start(self, line, **options):
-        """Returns once the program has made its temporary file."""
+    def start(self, line, feed=b"x\n", **options):
+        """Returns once the program has read `feed`, which it does after opening its output."""
         process = subprocess.Popen(
             [RSAKIT, *line.split()],
             cwd=self.folder,
@@ -42,7 +45,9 @@ class Output(CliTest):
         )
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
-        while not any(name.startswith(".") for name in self.files()):
+        process.stdin.write(feed)
+        process.stdin.flush()
+        while any(fcntl.ioctl(process.stdin, termios.FIONREAD, bytes(4))):
             self.assertIsNone(process.poll())
             time.sleep(0.002)
         return process
@@ -162,7 +167,7 @@ class Output(CliTest):
     def test_an_interrupt_leaves_nothing(self):
         self.write("out", "keep")
         before = self.snapshot()
-        for line in ("encrypt -k key", "decrypt -k key", "sign -k key", "keygen -b 16384"):
+        for line in ("encrypt -k key", "decrypt -k key", "sign -k key", KEYGEN):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 with self.subTest(line, signal=number):
                     process = self.start(
@@ -173,11 +178,29 @@ class Output(CliTest):
                     self.assertEqual(process.wait(), -number)
                     self.assertEqual(self.snapshot(), before)
 
+    def need_nameless_files(self):
+        try:
+            os.close(os.open(self.folder, os.O_TMPFILE | os.O_WRONLY))
+        except OSError:
+            self.skipTest("this file system has no O_TMPFILE")
+
+    def test_a_kill_leaves_no_plaintext(self):
+        self.need_nameless_files()
+        self.rsakit("encrypt", "-k", "key", "-f", "-o", "sealed", stdin=bytes(3_000_000))
+        self.write("old", "keep")
+        before = self.snapshot()
+        for output in ("new", "old"):
+            process = self.start(f"decrypt -k key -f -o {output}", self.read("sealed")[:-1])
+            process.kill()
+            self.assertEqual(process.wait(), -signal.SIGKILL)
+            self.assertEqual(self.snapshot(), before)
+
     def test_an_interrupt_among_threads_leaves_only_whole_signatures(self):
         names = [self.write(f"f{i}", "x") for i in range(200)]
         os.mkfifo(self.folder / "endless")  # So that the run cannot finish first.
         for delay in range(10):
-            process = self.start(f"sign -q -f -k key -j 4 {' '.join(names)} key.pub endless")
+            process = self.start(f"sign -f -k key -j 4 {' '.join(names)} key.pub endless", b"")
+            self.assertEqual(process.stderr.readline(), b"f0: signed\n")
             time.sleep(delay * 0.003)
             process.terminate()
             self.assertEqual(process.wait(), -signal.SIGTERM)
@@ -186,11 +209,11 @@ class Output(CliTest):
                 {len(self.read(name)) for name in self.files() if name.endswith(".sig")}, {256}
             )
 
-    def with_fault(self, fault, line, code):
-        """Runs the program while strace makes one of its system calls fail."""
+    def with_fault(self, faults, line, code, *tracer_options):
+        """Runs the program while strace makes some of its system calls fail."""
         if self.tool("strace", "true", code=None).code != 0:
             self.skipTest("strace cannot trace here")
-        tracer = ("strace", "-f", "-o", "/dev/null", "-e", f"inject={fault}")
+        tracer = ["strace", "-f", *tracer_options, *(f"-einject={f}" for f in faults.split())]
         return self.tool(
             *tracer, RSAKIT, *line.split(), code=code, env={"LSAN_OPTIONS": "detect_leaks=0"}
         )
@@ -200,16 +223,50 @@ class Output(CliTest):
         before = self.snapshot()
         self.with_fault("fsync:error=EIO", "keygen -b 2048 -o out", IO_FAILED)
         self.with_fault("fsync:error=ENOSPC:when=2", "keygen -b 2048 -o out", IO_FAILED)
-        self.with_fault("renameat2:error=EIO", "sign -k key data", IO_FAILED)
+        self.with_fault("linkat,renameat2:error=EIO", "sign -k key data", IO_FAILED)
+        self.with_fault("/^rename:error=EIO", "sign -k key data -f -o sealed", IO_FAILED)
         for line in ("keygen -b 2048", "sign -k key data", "encrypt -k key data"):
             self.with_fault("getrandom:error=EIO", line + " -o out", SELF_CHECK)
         self.assertEqual(self.snapshot(), before)
 
     @needs("strace")
-    def test_a_file_system_without_the_newer_rename(self):
-        self.with_fault("renameat2:error=EINVAL", "sign -k key data", 0)
-        self.rsakit("verify", "-k", "key", "data")
-        self.assertEqual(self.files(), ["data", "data.sig", "key", "key.pub", "sealed"])
+    def test_a_kill_leaves_no_key(self):
+        self.need_nameless_files()
+        before = self.snapshot()
+        for line in ("keygen -b 2048 -o out", "key key --to jwk -f -o data"):
+            self.with_fault("fsync:signal=KILL", line, -signal.SIGKILL)
+            self.assertEqual(self.snapshot(), before)
+
+    def check_decrypted(self):
+        self.assertEqual((self.read("out"), self.mode("out")), (self.read("data"), 0o600))
+        self.assertEqual(self.files(), ["data", "key", "key.pub", "out", "sealed"])
+
+    @needs("strace")
+    def test_a_system_without_links_or_the_newer_rename(self):
+        for faults in (
+            "linkat:error=ENOENT",
+            "linkat:error=ENOENT:when=1..2 renameat2:error=EINVAL:when=1",
+            "/^link:error=EPERM renameat2:error=EINVAL:when=1",
+        ):
+            self.with_fault(faults, "decrypt -k key sealed -o out", 0)
+            self.check_decrypted()
+            (self.folder / "out").unlink()
+
+    @needs("strace")
+    def test_a_temporary_name_is_removed(self):
+        self.need_nameless_files()
+        before = self.snapshot()
+        # Without links, the second write is to the copy that has a temporary name.
+        for fault, code in (("signal=TERM", -signal.SIGTERM), ("error=ENOSPC", IO_FAILED)):
+            self.with_fault(f"linkat:error=EPERM write:{fault}:when=2", "sign -k key data", code)
+            self.assertEqual(self.snapshot(), before)
+
+    @needs("strace")
+    def test_a_file_system_without_nameless_files(self):
+        line = "decrypt -k key sealed -o out"
+        if "INJECTED" not in self.with_fault("openat:error=EOPNOTSUPP", line, 0, "-P", ".").err:
+            self.skipTest("only root may see the paths that the program opens")
+        self.check_decrypted()
 
     def test_core_dumps_are_off(self):
         hard = resource.getrlimit(resource.RLIMIT_CORE)[1]
