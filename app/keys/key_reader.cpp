@@ -13,11 +13,14 @@
 namespace rsakit::app {
 namespace {
 
+/// A private key written out is longer than this, and few paths are.
+constexpr std::size_t max_harmless_path = 256;
+
 /// Such an argument must not be repeated in "cannot read ...".
 bool looks_like_key_text(const std::string& path) {
     const auto holds = [&](const char* part) { return path.find(part) != std::string::npos; };
-    const bool base64_of_key =
-        path.size() > 256 && (path.rfind("MII", 0) == 0 || path.rfind("LS0t", 0) == 0);
+    const bool base64_of_key = path.size() > max_harmless_path &&
+                               (path.rfind("MII", 0) == 0 || path.rfind("LS0t", 0) == 0);
     return holds("-----BEGIN") || holds("\"kty\"") || holds("ssh-rsa AAAA") || base64_of_key;
 }
 
@@ -99,6 +102,8 @@ KeyReader::KeyReader(const Arguments& arguments, KeyCount count,
 }
 
 keyio::KeyMaterial KeyReader::read(const Source& source, keyio::Want want) {
+    if (!source.is_variable && source.location.size() > max_harmless_path)
+        require_file(source.location, "the key's file (if you gave the key itself, use --key-env)");
     // One byte over the limit is enough for find_key to refuse an endless file.
     const SecretBytes file = source.is_variable
                                  ? SecretBytes()

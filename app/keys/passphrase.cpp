@@ -22,7 +22,8 @@ SecretBytes within_limit(ByteView passphrase) {
                                     std::to_string(max_passphrase_size) + " bytes");
 }
 
-SecretBytes first_line_of(const std::string& path) {
+SecretBytes first_line_of(const std::string& option, const std::string& path) {
+    require_file(path, "the file named by --" + option);
     // Room for the longest passphrase in UTF-32, with a mark and a line end.
     SecretBytes text = keyio::to_utf8(read_secret_file(path, 4 * (max_passphrase_size + 4), '\n'));
     text.erase(std::find(text.begin(), text.end(), '\n'), text.end());
@@ -65,7 +66,7 @@ bool Passphrases::Source::given() const {
 const SecretBytes& Passphrases::Source::value() {
     if (!value_) {
         value_ = arguments_->has(file_option_)
-                     ? first_line_of(arguments_->text(file_option_))
+                     ? first_line_of(file_option_, arguments_->text(file_option_))
                      : within_limit(secret_from_environment(variable_option_,
                                                             arguments_->text(variable_option_)));
     }

@@ -1,7 +1,11 @@
 #include "keys/secret_source.hpp"
 
+#include <sys/stat.h>
+
 #include <cctype>
+#include <cerrno>
 #include <cstdlib>
+#include <system_error>
 
 #include <rsakit/error.hpp>
 
@@ -16,6 +20,13 @@ SecretBytes read_secret_file(const std::string& path, std::size_t max_size,
     } catch (const Error& error) {
         throw Error(error.code() == ErrorCode::io ? ErrorCode::key : error.code(), error.what());
     }
+}
+
+void require_file(const std::string& path, const std::string& alias) {
+    struct stat file = {};
+    if (path == "-" || stat(path.c_str(), &file) == 0) return;
+    const std::string reason = std::generic_category().message(errno);
+    throw Error(ErrorCode::key, "cannot read " + alias + ": " + reason);
 }
 
 ByteView secret_from_environment(const std::string& option, const std::string& variable) {

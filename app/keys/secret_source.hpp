@@ -12,6 +12,9 @@ namespace rsakit::app {
 SecretBytes read_secret_file(const std::string& path, std::size_t max_size,
                              std::optional<char> enough = {});
 
+/// For an argument that may be the secret itself: if it names no file, the error calls it `alias`.
+void require_file(const std::string& path, const std::string& alias);
+
 /// The value of `variable`, which the user named with `option`.
 ByteView secret_from_environment(const std::string& option, const std::string& variable);
 

@@ -87,6 +87,13 @@ class Keys(CliTest):
 
     def test_a_secret_in_the_wrong_place_is_not_repeated(self):
         pem = self.read(self.key()).decode()
+        ssh, jwk, der = (
+            self.rsakit("key", "key", *form).data
+            for form in (["--to", "ssh"], ["--to", "jwk"], ["--der"])
+        )
+        for text in ("".join(ssh.decode().splitlines()[1:-1]), base64.b64encode(jwk), der.hex()):
+            said = self.refused(BAD_KEY, "--key-env", "sign", "-k", text).err
+            self.assertLess(len(said), 150)
         for words in (
             ("sign", "-k", pem),
             ("sign", "--key-env", pem),
@@ -94,11 +101,14 @@ class Keys(CliTest):
             ("key", "--", pem),
             ("sign", "-k", "key", "--pass=hunter2"),
             ("key", "key", "--encrypt", "--pass-env", "hunter2"),
+            ("key", "key", "--encrypt", "--pass-file", "hunter2"),
+            ("key", "key", "--encrypt", "--new-pass-file", "hunter2"),
         ):
             result = self.rsakit(*words, code=None)
             self.assertIn(result.code, (USAGE, BAD_KEY))
             self.assertNotIn("hunter2", result.err)
             self.assertNotIn("MII", result.err)
+        self.rsakit("sign", "-k", "./" * 200 + "key")
 
 
 class Passphrases(CliTest):
