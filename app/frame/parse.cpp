@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -37,13 +38,17 @@ bool awaits_value(const CommandPath& path, const std::string& word) {
 }
 
 /// CLI11 wants the words last first, and would give `--label=` the next word as its value.
-std::vector<std::string> prepare_for_cli11(std::vector<std::string> words) {
+std::vector<std::string> prepare_for_cli11(const CommandPath& path,
+                                           std::vector<std::string> words) {
     std::vector<std::string> prepared;
     bool in_options = true;
+    bool next_is_value = false;
     for (std::string& word : words) {
-        in_options = in_options && word != "--";
-        const bool empty_value =
-            in_options && word.rfind("--", 0) == 0 && word.find('=') == word.size() - 1;
+        const bool is_value = std::exchange(next_is_value, false);
+        in_options = in_options && (is_value || word != "--");
+        const bool is_option = in_options && !is_value && looks_like_option(word);
+        next_is_value = is_option && awaits_value(path, word);
+        const bool empty_value = is_option && word[1] == '-' && word.find('=') == word.size() - 1;
         if (empty_value) word.pop_back();
         prepared.push_back(std::move(word));
         if (empty_value) prepared.emplace_back();
@@ -120,7 +125,7 @@ Arguments parse_arguments(const CommandPath& path, std::vector<std::string> word
     for (const Option* option : path.options()) declare(parser, *option);
     const std::string last = words.empty() ? "" : words.back();
     try {
-        parser.parse(prepare_for_cli11(std::move(words)));
+        parser.parse(prepare_for_cli11(path, std::move(words)));
     } catch (const CLI::ParseError& error) {
         if (awaits_value(path, last)) misused(path, last + " needs a value");
         misused(path, error.what());

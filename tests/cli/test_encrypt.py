@@ -108,6 +108,13 @@ class Block(CliTest):
                 self.rsakit("decrypt", "-k", "stranger", "-k", "key", stdin=block).data, b"secret"
             )
 
+    def test_a_label_is_taken_as_it_is_typed(self):
+        for label in ("--x=", "--", "-k", "[a,b]", "{}"):
+            words = "encrypt", "--label", label, "--key=key", "--format", "oaep"
+            block = self.rsakit(*words, stdin=b"secret").data
+            words = "decrypt", "-k", "key", "--label-hex", label.encode().hex()
+            self.assertEqual(self.rsakit(*words, stdin=block).data, b"secret")
+
     def test_every_failure_gives_the_same_message(self):
         good = self.encrypt("oaep")
         blocks = [
