@@ -39,10 +39,10 @@ int exit_code(ErrorCode code) {
 }
 
 void run(std::vector<std::string> words) {
-    const std::string first_word = words.empty() ? "" : words.front();
-    if (first_word != "bench") ossl::prefer_quick_start();  // A peer is timed as it ships.
-    const Command program = describe_program(first_word);
+    const Command program = describe_program(words.empty() ? "" : words.front());
     const CommandPath path = find_command(program, words);
+    const bool times_peers = path.name().rfind("rsakit bench", 0) == 0;
+    if (!times_peers) ossl::prefer_quick_start();  // A peer is timed as it ships.
     const Arguments arguments = parse_arguments(path, std::move(words));
     io::set_verbosity(arguments.has("quiet"), arguments.has("verbose"));
 
