@@ -8,8 +8,8 @@
 #include "bench/lists.hpp"
 #include "ec/parameters.hpp"
 #include "engine/engine.hpp"
+#include "frame/numbers.hpp"
 #include "io/messages.hpp"
-#include "numbers.hpp"
 #include "rsa/keys.hpp"
 
 namespace rsakit::bench {

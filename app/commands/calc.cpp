@@ -10,10 +10,10 @@
 #include "engine/estimate.hpp"
 #include "frame/arithmetic.hpp"
 #include "frame/long_job.hpp"
+#include "frame/numbers.hpp"
 #include "io/messages.hpp"
 #include "io/output.hpp"
 #include "keyio/base64.hpp"
-#include "numbers.hpp"
 
 namespace rsakit::app {
 namespace {

@@ -5,10 +5,10 @@
 #include "exp/strategies.hpp"
 #include "explain/account.hpp"
 #include "frame/long_job.hpp"
+#include "frame/numbers.hpp"
 #include "io/messages.hpp"
 #include "io/output.hpp"
 #include "io/progress.hpp"
-#include "numbers.hpp"
 
 namespace rsakit::app {
 namespace {

@@ -6,13 +6,13 @@
 #include "engine/estimate.hpp"
 #include "frame/arithmetic.hpp"
 #include "frame/long_job.hpp"
+#include "frame/numbers.hpp"
 #include "io/messages.hpp"
 #include "io/output.hpp"
 #include "io/process.hpp"
 #include "io/progress.hpp"
 #include "keyio/write_key.hpp"
 #include "keys/key_reader.hpp"
-#include "numbers.hpp"
 #include "rsa/keys.hpp"
 
 namespace rsakit::app {

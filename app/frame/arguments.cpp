@@ -5,7 +5,7 @@
 #include <rsakit/error.hpp>
 
 #include "base/wording.hpp"
-#include "numbers.hpp"
+#include "frame/numbers.hpp"
 
 namespace rsakit::app {
 namespace {

@@ -16,7 +16,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 if(RSAKIT_FUZZ)
-  target_sources(fuzz_numbers PRIVATE ${PROJECT_SOURCE_DIR}/app/numbers.cpp)
+  target_sources(fuzz_numbers PRIVATE ${PROJECT_SOURCE_DIR}/app/frame/numbers.cpp)
   # The unrolled kernels parse nothing, and take minutes to instrument.
   file(GLOB_RECURSE kernels ${PROJECT_SOURCE_DIR}/lib/src/mod/*.cpp)
   set_property(SOURCE ${kernels} TARGET_DIRECTORY rsakit APPEND

@@ -1,5 +1,5 @@
 // The numbers and expressions of calc and explain.
-#include "numbers.hpp"
+#include "frame/numbers.hpp"
 
 #include "fuzz.hpp"
 

@@ -2,7 +2,7 @@
 // product = power {("*" | "/" | "%") power}
 // power   = atom [("^" | "**") power]
 // atom    = literal | "(" sum ")"
-#include "numbers.hpp"
+#include "frame/numbers.hpp"
 
 #include <algorithm>
 #include <cctype>
