@@ -26,6 +26,12 @@ std::size_t largest_batch(const Heat& heat, const Task& task) {
     return largest;
 }
 
+/// A peer may have nothing like our vector kernels.
+double expected_seconds(Case what) {
+    if (!what.ours()) what.options.mul = "portable";
+    return estimated_seconds(what);
+}
+
 std::string name_of(const Heat& heat) {
     const Task& task = heat.cases.front().task;
     return op_name(task.op) + (" at " + std::to_string(task.bits)) + " bits";
@@ -47,11 +53,13 @@ void Session::refuse_long_run(double least_seconds) const {
 void Session::measure(const std::vector<Heat>& heats, double default_seconds) {
     std::vector<double> weights;
     double least_seconds = 0;
+    std::size_t most_visits = 0;
     for (const Heat& heat : heats) {
+        most_visits = std::max(most_visits, heat.visits);
         double& weight = weights.emplace_back();
         for (const Case& what : heat.cases) {
-            const double call = estimated_seconds(what);
-            least_seconds += least_calls * call;
+            const double call = expected_seconds(what);
+            least_seconds += least_calls * call * static_cast<double>(heat.visits);
             weight +=
                 std::max(heat.wanted_seconds_each, static_cast<double>(heat.wanted_rounds) * call);
         }
@@ -61,18 +69,20 @@ void Session::measure(const std::vector<Heat>& heats, double default_seconds) {
     const double wanted = std::accumulate(weights.begin(), weights.end(), 0.0);
     Pace pace(settings.seconds.value_or(std::clamp(wanted, least_default_seconds, default_seconds)),
               wanted);
-    for (std::size_t i = 0; i < heats.size() && pace.go_on(); ++i) {
-        if (heats[i].cases.empty()) continue;
-        pace.begin(name_of(heats[i]), weights[i]);
-        try {
-            run_heat(heats[i], pace);
-        } catch (const Error&) {
-            if (pace.go_on()) throw;  // Otherwise Ctrl-C has killed a command under test.
+    for (std::size_t left = most_visits; left > 0; --left) {
+        for (std::size_t i = 0; i < heats.size() && pace.go_on(); ++i) {
+            if (heats[i].cases.empty() || heats[i].visits < left) continue;
+            pace.begin(name_of(heats[i]), weights[i] / static_cast<double>(heats[i].visits));
+            try {
+                visit(heats[i], i, pace);
+            } catch (const Error&) {
+                if (pace.go_on()) throw;  // Otherwise Ctrl-C has killed a command under test.
+            }
         }
     }
 }
 
-void Session::run_heat(const Heat& heat, Pace& pace) {
+void Session::visit(const Heat& heat, std::size_t number, Pace& pace) {
     std::deque<Problem> problems;  // Work refers to its problem, so these must not move.
     std::vector<Facts> facts;
     std::vector<Runner> runners;
@@ -95,14 +105,20 @@ void Session::run_heat(const Heat& heat, Pace& pace) {
     }
 
     const double seconds = heat.exact && !settings.seconds ? HUGE_VAL : pace.share();
-    std::vector<Samples> samples =
-        race(runners, seconds, heat.exact ? heat.wanted_rounds : most_rounds,
-             [&] { return pace.go_on(); });
-    for (std::size_t i = 0; i < samples.size() && !samples[i].empty(); ++i) {
-        for (double& sample : samples[i]) sample /= static_cast<double>(heat.cases[i].batch);
-        rows.push_back({heat.cases[i], facts[i], std::move(samples[i]), heats_run_});
+    const std::size_t rounds = heat.exact ? heat.wanted_rounds : most_rounds;
+    const std::vector<Samples> samples = race(
+        runners, seconds, rounds / heat.visits, [&] { return pace.go_on(); }, heat.visits);
+    if (samples[0].empty()) return;
+
+    // A heat's rows stand together, in the order of its cases.
+    std::size_t first = 0;
+    while (first < rows.size() && rows[first].heat != number) ++first;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        if (first + i == rows.size()) rows.push_back({heat.cases[i], facts[i], {}, number});
+        for (const double sample : samples[i]) {
+            rows[first + i].samples.push_back(sample / static_cast<double>(heat.cases[i].batch));
+        }
     }
-    ++heats_run_;
 }
 
 std::optional<Case> Session::peer_case(const std::string& peer, const Task& task) const {

@@ -29,6 +29,9 @@ struct Heat {
     double wanted_seconds_each = 0.12;
     /// Run just the wanted rounds, however long they take, unless the user sets a budget.
     bool exact = false;
+    /// Its time is split into this many visits, with the other heats' between them. A slow spell
+    /// of the machine, which can outlast a whole heat, then reaches only some of its rounds.
+    std::size_t visits = 1;
 };
 
 class Session {
@@ -37,7 +40,7 @@ public:
 
     /// Validates every case, then for each heat in turn checks its results and times it. Without a
     /// budget it takes what the heats want, up to `default_seconds`. A heat that was stopped keeps
-    /// the rounds that it finished.
+    /// the rounds that it finished. A session measures once.
     void measure(const std::vector<Heat>& heats, double default_seconds);
     /// Throws a usage error if the shortest possible run is too long to start unasked.
     void refuse_long_run(double least_seconds) const;
@@ -52,10 +55,9 @@ public:
     std::vector<Row> rows;
 
 private:
-    void run_heat(const Heat& heat, Pace& pace);
+    void visit(const Heat& heat, std::size_t number, Pace& pace);
 
     Referee referee_;
-    std::size_t heats_run_ = 0;
 };
 
 }  // namespace rsakit::bench

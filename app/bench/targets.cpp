@@ -13,7 +13,7 @@
 namespace rsakit::bench {
 namespace {
 
-constexpr std::size_t batch = 16, keys = 100;
+constexpr std::size_t batch = 16, keys = 100, visits = 5;
 constexpr double no_target = 0;
 
 enum class Rival {
@@ -121,14 +121,16 @@ Match match_for(Session& session, const Target& target, std::size_t bits) {
     return match;
 }
 
-/// Cases of one task share a heat.
-void enter(std::vector<Heat>& heats, const Task& task, const Case& what) {
-    auto heat = std::find_if(heats.begin(), heats.end(),
-                             [&](const Heat& other) { return other.cases[0].task == task; });
+/// Cases of one task share a heat, but a short command does not wait its turn behind a long one.
+void enter(std::vector<Heat>& heats, const Case& what) {
+    const bool keygen = what.task.op == Op::keygen, command = what.task.op == Op::sign_files;
+    const auto heat = std::find_if(heats.begin(), heats.end(), [&](const Heat& other) {
+        const Case& first = other.cases[0];
+        return first.task == what.task && (!command || first.batch == what.batch);
+    });
     if (heat == heats.end()) {
-        const bool keygen = task.op == Op::keygen;
-        const std::size_t rounds = keygen ? keys : task.op == Op::sign_files ? 4 : 10;
-        heats.push_back({{what}, rounds, 0.35, keygen});
+        const bool outlasts_spells = keygen || (command && what.batch > 1);
+        heats.push_back({{what}, keygen ? keys : 10, 0.6, keygen, outlasts_spells ? 1 : visits});
     } else if (std::find(heat->cases.begin(), heat->cases.end(), what) == heat->cases.end()) {
         heat->cases.push_back(what);
     }
@@ -185,7 +187,11 @@ std::string introduction(const Session& session) {
         "Our rate over the rival's, on one thread unless -j says otherwise, through the public API "
         "with every protection on. Times are for one operation; a batch is 16, and is set against "
         "the rival's time for one. A raw rival does no padding, blinding or result check.";
-    if (!cpu::has_ifma()) {
+    if (cpu::has_ifma()) {
+        text +=
+            " 'Of floor' is the time of the schoolbook multiply-adds alone, at this CPU's peak "
+            "rate, over ours.";
+    } else {
         text +=
             " This CPU has no IFMA: a target for the ifma kernel shows what the best kernel here "
             "reaches, and no share of the IFMA floor.";
@@ -207,8 +213,8 @@ std::vector<Heat> target_heats(Session& session) {
             for (const auto& [bits, ratio] : target.ratios) {
                 const Match match = match_for(session, target, bits);
                 if (!match.ours) continue;
-                enter(heats, match.ours->task, *match.ours);
-                if (match.rival) enter(heats, match.rival->task, *match.rival);
+                enter(heats, *match.ours);
+                if (match.rival) enter(heats, *match.rival);
             }
         }
     }

@@ -113,6 +113,28 @@ TEST_CASE("a race interleaves its runners, and keeps whole rounds when stopped")
     CHECK(race(runners, 0, 20, [] { return true; })[0].size() == fewest_rounds);
 }
 
+TEST_CASE("a heat's visits add up to one row for each case") {
+    Settings settings;
+    settings.seconds = 1e-9;  // So every visit has the fewest rounds.
+    Session session(settings);
+    const auto product = [](std::size_t bits, const char* mul) {
+        return Case{{Op::mul, bits}, our_name, options_for(mul)};
+    };
+    Heat once{{product(64, "comba")}}, thrice{{product(128, "comba"), product(128, "classical")}};
+    thrice.visits = 3;
+    session.measure({once, thrice}, 1);
+
+    REQUIRE(session.rows.size() == 3);
+    for (std::size_t i = 0; i < 2; ++i) {
+        CHECK(session.rows[i].what == thrice.cases[i]);
+        CHECK(session.rows[i].heat == 1);
+        CHECK(session.rows[i].samples.size() == 3 * fewest_rounds);
+    }
+    // The other heat waited for the last visit.
+    CHECK(session.rows[2].what == once.cases[0]);
+    CHECK(session.rows[2].samples.size() == fewest_rounds);
+}
+
 TEST_CASE("lists and ranges expand") {
     using Sizes = std::vector<std::size_t>;
     using Words = std::vector<std::string>;
@@ -227,6 +249,17 @@ TEST_CASE("the crossover is the size from which two threads stay ahead") {
     const Verdict verdict = papers_with(time_of)[1].verdicts.back();
     CHECK(verdict.outcome == Outcome::fails);
     CHECK(has(verdict.evidence, "from 32768 bits"));
+}
+
+TEST_CASE("short targets are spread over the run, and kept apart from long commands") {
+    Session session({});
+    for (const Heat& heat : target_heats(session)) {
+        const Case& first = heat.cases.at(0);
+        CAPTURE(first.describe());
+        CHECK((heat.visits == 1) == (first.task.op == Op::keygen || first.jobs != 0));
+        if (first.task.op != Op::sign_files) continue;
+        for (const Case& what : heat.cases) CHECK(what.batch == first.batch);
+    }
 }
 
 TEST_CASE("a target is met, missed, or for another CPU") {

@@ -43,11 +43,12 @@ double take_turn(const Runner& runner, std::size_t calls) {
 }  // namespace
 
 std::vector<Samples> race(const std::vector<Runner>& runners, double seconds,
-                          std::size_t max_rounds, const std::function<bool()>& go_on) {
+                          std::size_t max_rounds, const std::function<bool()>& go_on,
+                          std::size_t parts) {
     const Stopwatch watch;
-    const double turn_ns =
-        std::clamp(seconds * 1e9 / wanted_rounds / static_cast<double>(runners.size()),
-                   shortest_turn_ns, longest_turn_ns);
+    const double turns =
+        wanted_rounds * static_cast<double>(runners.size()) / static_cast<double>(parts);
+    const double turn_ns = std::clamp(seconds * 1e9 / turns, shortest_turn_ns, longest_turn_ns);
     std::vector<Samples> samples(runners.size());
     std::vector<std::size_t> calls;
     for (const Runner& runner : runners) {

@@ -33,7 +33,9 @@ inline constexpr std::size_t most_rounds = 1000;
 /// Warms the runners up, then runs rounds until `seconds` have passed. In a round each runner gets
 /// one short turn, in a new order each time. Returns nanoseconds per call, by runner and round.
 /// `go_on` is asked between turns; when it says no, the rounds that are complete come back.
+/// One of several `parts` of a race has fewer rounds than the whole would, not shorter turns.
 std::vector<Samples> race(const std::vector<Runner>& runners, double seconds,
-                          std::size_t max_rounds, const std::function<bool()>& go_on);
+                          std::size_t max_rounds, const std::function<bool()>& go_on,
+                          std::size_t parts = 1);
 
 }  // namespace rsakit::bench

@@ -12,7 +12,7 @@ Work our_work(const Case& what, const Problem& problem);
 /// The algorithms that a secret exponent and an odd modulus get from this engine.
 Facts names_in(const engine::Engine& engine, const Options& options);
 
-/// About how long one call takes. A peer is reckoned from our default. Throws the usage
+/// About how long one call takes. A peer is reckoned from the case's options too. Throws the usage
 /// error that preparing the case would.
 double estimated_seconds(const Case& what);
 
