@@ -32,7 +32,8 @@ double public_floor_instructions(std::size_t bits) {
 double ifma_instructions_per_ns() {
     constexpr int passes = 100000, chains = 12;  // Enough chains to hide the latency.
     double best = 0;
-    for (int attempt = 0; attempt < 50; ++attempt) {
+    // A burst is short and the search long, so that some burst has the core to itself.
+    for (const Stopwatch search; search.seconds() < 1;) {
         const Stopwatch watch;
 #if defined(__x86_64__)
         int left = passes;

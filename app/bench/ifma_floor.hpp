@@ -10,7 +10,7 @@ namespace rsakit::bench {
 double private_floor_instructions(std::size_t bits);
 double public_floor_instructions(std::size_t bits);
 
-/// Measures the peak rate of those instructions. Needs cpu::has_ifma().
+/// Measures the peak rate of those instructions, in a second. Needs cpu::has_ifma().
 double ifma_instructions_per_ns();
 
 }  // namespace rsakit::bench
