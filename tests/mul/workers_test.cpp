@@ -1,4 +1,4 @@
-// The persistent workers, and the estimates that guard against long jobs.
+// The persistent workers.
 #include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/worker.hpp"
-#include "engine/estimate.hpp"
 #include "support/catch.hpp"
 
 #if defined(__has_feature)
@@ -48,10 +47,6 @@ bool take_turns(std::size_t rounds) {
         }
     });
     return in_order && counter == 2 * rounds;
-}
-
-engine::Engine engine_with(const char* mul, const char* exp = "auto", const char* reduce = "auto") {
-    return engine::Engine(Options{mul, reduce, exp});
 }
 
 }  // namespace
@@ -111,35 +106,6 @@ TEST_CASE("a forked child gets its own workers") {
     REQUIRE(waitpid(child, &status, 0) == child);
     REQUIRE(status == 0);
     REQUIRE(take_turns(10));
-}
-
-// The margins are a factor of ten and more, so that the speed of the machine does not matter.
-TEST_CASE("estimates tell everyday jobs from ruinous ones") {
-    const engine::Engine tuned;
-    REQUIRE(engine::private_seconds(tuned, 16384, false) < engine::long_job_seconds);
-    REQUIRE(engine::keygen_seconds(tuned, 8192) < engine::long_job_seconds);
-    REQUIRE(engine::public_seconds(engine_with("auto", "naive"), 2048, 65537) <
-            engine::long_job_seconds);
-    REQUIRE(engine::public_seconds(engine_with("auto", "naive"), 2048, 65537) >
-            1000 * engine::public_seconds(tuned, 2048, 65537));
-
-    for (const char* slow : {"classical:word=1", "karatsuba:word=1:cutoff=1", "big-ones",
-                             "comba:word=32:loop=cubic"}) {
-        CAPTURE(slow);
-        const engine::Engine engine = engine_with(slow);
-        REQUIRE(engine::public_seconds(engine, 1024, 3) < engine::long_job_seconds);
-        REQUIRE(engine::keygen_seconds(engine, 16384) > 1000 * engine::long_job_seconds);
-        REQUIRE(engine::product_seconds(engine, 1 << 20, 1 << 20) >
-                1000 * engine::product_seconds(engine, 1024, 1024));
-    }
-}
-
-TEST_CASE("durations are described in a fitting unit") {
-    REQUIRE(engine::describe_seconds(0.01) == "1 second");
-    REQUIRE(engine::describe_seconds(90.2) == "90 seconds");
-    REQUIRE(engine::describe_seconds(725) == "12 minutes");
-    REQUIRE(engine::describe_seconds(3 * 86400) == "3 days");
-    REQUIRE(engine::describe_seconds(31557600e12) == "1.0e+12 years");
 }
 
 }  // namespace rsakit::test

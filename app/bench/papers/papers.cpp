@@ -179,8 +179,7 @@ std::vector<Heat> heats_of(const std::vector<Case>& cases) {
             const Task& task = other.cases[0].task;
             return task.bits == what.task.bits && kind(task.op) == kind(what.task.op);
         });
-        // A power that divides takes about three times its estimate, so it asks for more rounds.
-        const Heat fresh{{}, kind(what.task.op) == Op::modexp ? 36U : 12U, 0.08};
+        const Heat fresh{{}, /*wanted_rounds=*/12, /*wanted_seconds_each=*/0.08};
         (heat != heats.end() ? *heat : heats.emplace_back(fresh)).cases.push_back(what);
     }
     return heats;

@@ -8,15 +8,20 @@
 #include <utility>
 #include <vector>
 
+#include "exp/bits.hpp"
 #include "exp/strategies.hpp"
 
 namespace rsakit::engine {
 namespace {
 
-/// Per pair of limbs, in a tuned product and in a reduction that works a limb at a time. From
-/// `rsakit calc modexp` at 65536 bits on an AMD Zen 3.
-constexpr double tuned_pair_seconds = 0.7e-9;
-constexpr double reduction_pair_seconds = 0.8e-9;
+/// Per pair of limbs: a pass of products with one limb, and a pass of masked additions, whose
+/// carries make it the slower. Montgomery's reduction is the first, and long division is both.
+constexpr double product_pass_seconds = 0.8e-9;
+constexpr double addition_pass_seconds = 1.3e-9;
+/// Long division also waits for each limb of the quotient.
+constexpr double quotient_limb_seconds = 12e-9;
+/// A square over a product. Reducing them costs the same.
+constexpr double square_share = 2.0 / 3;
 /// Handing a share of a product to one more thread and waiting for it.
 constexpr double hand_off_seconds = 1e-6;
 
@@ -63,9 +68,14 @@ double work(const Choice& multiplier, std::size_t limbs) {
     return leaf * leaf * std::pow(n / leaf, std::log2(3.0));
 }
 
+/// Per pair of limbs, on a CPU of about 3 GHz.
+double tuned_pair_seconds(const Choice& kernel) noexcept {
+    return kernel.name() == "ifma" ? 0.15e-9 : kernel.name() == "avx2" ? 0.45e-9 : 0.7e-9;
+}
+
 double equal_product_seconds(const Engine& engine, std::size_t limbs) {
     Chosen<MultiplierRow> choice = engine.multiplier_choice();
-    if (choice.row().kernel != nullptr) return tuned_pair_seconds * work(choice, limbs);
+    if (choice.row().kernel != nullptr) return tuned_pair_seconds(choice) * work(choice, limbs);
 
     const double hand_offs = hand_off_seconds * (choice.threads() - 1);
     if (choice.has("threads")) choice.set("threads", "1");
@@ -82,39 +92,70 @@ std::size_t limbs_of(std::size_t bits) noexcept {
     return std::max<std::size_t>(1, limbs_for_bits(bits));
 }
 
-bool uses_barrett(const Engine& engine, bool odd_modulus) {
-    if (engine.multiplier_choice().row().kernel != nullptr) return !odd_modulus;
-    const Modulus like(Nat(odd_modulus ? 3 : 2));
-    return engine.prepare({&like, 1}).reduction() == "barrett";
+/// Reducing one product, which itself took `product` seconds.
+double reduction_seconds(const Engine& engine, std::size_t bits, bool odd, double product) {
+    const auto limbs = static_cast<double>(limbs_of(bits));
+    std::string reduction = odd ? "montgomery" : "barrett";
+    if (engine.multiplier_choice().row().kernel == nullptr) {
+        const Modulus like(Nat(odd ? 3 : 2));
+        reduction = engine.prepare({&like, 1}).reduction();
+    } else if (odd && bits <= mod::max_tuned_bits) {
+        return product;  // The kernel reduces at the rate at which it multiplies.
+    }
+    if (reduction == "barrett") return 2 * product;
+    const double products = product_pass_seconds * limbs * limbs;
+    if (reduction == "montgomery") return products;
+    return products + (addition_pass_seconds * limbs + quotient_limb_seconds) * limbs;
 }
 
-double reduced_product_seconds(const Engine& engine, std::size_t bits, bool odd) {
-    const std::size_t limbs = limbs_of(bits);
-    const double product = equal_product_seconds(engine, limbs);
-    if (uses_barrett(engine, odd)) return 3 * product;
-    return product + reduction_pair_seconds * static_cast<double>(limbs * limbs);
+struct Steps {
+    double squarings;
+    double multiplications;
+};
+
+double seconds_for(Steps steps, const Engine& engine, std::size_t bits, bool odd = true) {
+    const double product = equal_product_seconds(engine, limbs_of(bits));
+    const double reduction = reduction_seconds(engine, bits, odd, product);
+    return steps.squarings * (square_share * product + reduction) +
+           steps.multiplications * (product + reduction);
 }
 
-bool is_naive(const Engine& engine) noexcept {
-    return engine.strategy_choice() && engine.strategy_choice()->row().public_exponent_only;
+/// Each digit takes an m-th power by the binary method, and unless it is zero an entry.
+Steps radix_steps(const Choice& strategy, double bits) {
+    const unsigned m = strategy.number("m");
+    const double digits = bits / std::log2(m);
+    double table = m - 2;
+    if (strategy.name() == "modified-m-ary") table /= 2;
+    if (strategy.name() == "reduced-m-ary") table = std::min(table, 2 * digits);
+    return {digits * (exp::bit_width(m) - 1), digits * (exp::count_ones(m) - 1.0 / m) + table};
 }
 
-/// Products in a power, a square counting as two thirds of one. Planning would give the exact
-/// number, but a chain search may itself take seconds.
-double products_in_power(const Engine& engine, std::size_t exponent_bits) {
+/// For a random exponent. Planning would be exact, but a chain search may itself take seconds.
+Steps steps_in_power(const Engine& engine, std::size_t exponent_bits) {
     const auto bits = static_cast<double>(exponent_bits);
     const auto& strategy = engine.strategy_choice();
-    if (!strategy) return bits;
-    double table = 0;
-    if (strategy->has("m")) table = strategy->number("m");
-    if (strategy->has("l")) table = std::exp2(strategy->number("l") - 1.0);
-    return (strategy->name() == "ladder" ? 1.7 : 1.1) * bits + table;
+    if (!strategy) return {bits, bits / 5};
+    if (strategy->has("m")) return radix_steps(*strategy, bits);
+    if (strategy->row().schedule != nullptr) {
+        const unsigned w = exp::fixed_window_width(exponent_bits, strategy->number("w"));
+        return {bits, bits / w + std::exp2(w) - 2};
+    }
+    if (!strategy->has("l") && !strategy->has("w")) {
+        return {bits, bits / (strategy->name().rfind("binary", 0) == 0 ? 2 : 5)};
+    }
+    const double width = strategy->number(strategy->has("l") ? "l" : "w");
+    const double windows = bits / (width + 1);
+    const double table = std::exp2(width - 1);
+    const bool reduced = strategy->has("table") && strategy->word("table") == "reduced";
+    return {bits, windows + (reduced ? std::min(table, 2 * windows) : table)};
 }
 
-double products_in_power(const Engine& engine, const Nat& exponent) {
-    if (!is_naive(engine)) return products_in_power(engine, exponent.bit_length());
+Steps steps_in_power(const Engine& engine, const Nat& exponent) {
+    const auto& strategy = engine.strategy_choice();
+    const bool naive = strategy && strategy->row().public_exponent_only;
+    if (!naive) return steps_in_power(engine, exponent.bit_length());
     // Planning refuses a greater exponent whether forced or not, and says so better.
-    return exponent <= exp::max_naive_exponent ? static_cast<double>(exponent.low()) : 0;
+    return {0, exponent <= exp::max_naive_exponent ? static_cast<double>(exponent.low()) : 0};
 }
 
 }  // namespace
@@ -129,20 +170,19 @@ double product_seconds(const Engine& engine, std::size_t a_bits, std::size_t b_b
 }
 
 double modular_product_seconds(const Engine& engine, std::size_t modulus_bits) {
-    return reduced_product_seconds(engine, modulus_bits, true);
+    return seconds_for({0, 1}, engine, modulus_bits);
 }
 
 double power_seconds(const Engine& engine, std::size_t modulus_bits, std::size_t exponent_bits) {
-    return products_in_power(engine, exponent_bits) * modular_product_seconds(engine, modulus_bits);
+    return seconds_for(steps_in_power(engine, exponent_bits), engine, modulus_bits);
 }
 
 double power_seconds(const Engine& engine, const Modulus& modulus, const Nat& exponent) {
-    return products_in_power(engine, exponent) *
-           reduced_product_seconds(engine, modulus.bits(), modulus.is_odd());
+    return seconds_for(steps_in_power(engine, exponent), engine, modulus.bits(), modulus.is_odd());
 }
 
 double public_seconds(const Engine& engine, std::size_t bits, const Nat& exponent) {
-    return products_in_power(engine, exponent) * modular_product_seconds(engine, bits);
+    return seconds_for(steps_in_power(engine, exponent), engine, bits);
 }
 
 // Blinding and the result check add a few dozen products to thousands.

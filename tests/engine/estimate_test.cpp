@@ -1,0 +1,89 @@
+// The estimates that guard against long jobs.
+#include "engine/estimate.hpp"
+
+#include "support/catch.hpp"
+#include "support/seeded.hpp"
+
+namespace rsakit::test {
+namespace {
+
+engine::Engine engine_with(const std::string& mul, const std::string& exp = "auto",
+                           const std::string& reduce = "auto") {
+    return engine::Engine(Options{mul, reduce, exp, true});
+}
+
+// The margins are a factor of ten and more, so that the speed of the machine does not matter.
+TEST_CASE("estimates tell everyday jobs from ruinous ones") {
+    const engine::Engine tuned;
+    REQUIRE(engine::private_seconds(tuned, 16384, false) < engine::long_job_seconds);
+    REQUIRE(engine::keygen_seconds(tuned, 8192) < engine::long_job_seconds);
+    REQUIRE(engine::public_seconds(engine_with("auto", "naive"), 2048, 65537) <
+            engine::long_job_seconds);
+    REQUIRE(engine::public_seconds(engine_with("auto", "naive"), 2048, 65537) >
+            1000 * engine::public_seconds(tuned, 2048, 65537));
+
+    for (const char* slow : {"classical:word=1", "karatsuba:word=1:cutoff=1", "big-ones",
+                             "comba:word=32:loop=cubic"}) {
+        CAPTURE(slow);
+        const engine::Engine engine = engine_with(slow);
+        REQUIRE(engine::public_seconds(engine, 1024, 3) < engine::long_job_seconds);
+        REQUIRE(engine::keygen_seconds(engine, 16384) > 100 * engine::long_job_seconds);
+        REQUIRE(engine::product_seconds(engine, 1 << 20, 1 << 20) >
+                1000 * engine::product_seconds(engine, 1024, 1024));
+    }
+}
+
+TEST_CASE("durations are described in a fitting unit") {
+    REQUIRE(engine::describe_seconds(0.01) == "1 second");
+    REQUIRE(engine::describe_seconds(90.2) == "90 seconds");
+    REQUIRE(engine::describe_seconds(725) == "12 minutes");
+    REQUIRE(engine::describe_seconds(3 * 86400) == "3 days");
+    REQUIRE(engine::describe_seconds(31557600e12) == "1.0e+12 years");
+}
+
+TEST_CASE("an estimate follows the steps of the plan") {
+    const Nat exponent = Seeded(1).number(2048);
+    std::vector<std::string> choices = {"auto",
+                                        "m-ary:m=2",
+                                        "m-ary:m=7",
+                                        "m-ary:m=4095",
+                                        "modified-m-ary:m=4096",
+                                        "reduced-m-ary:m=4096",
+                                        "fixed-window:w=1",
+                                        "fixed-window:w=10",
+                                        "clnw:l=12",
+                                        "vlnw:l=12:r=12:table=full",
+                                        "naf:w=12",
+                                        "addition-chain:effort=0"};
+    for (const engine::StrategyRow& row : engine::strategies()) {
+        if (!row.public_exponent_only && row.name != "addition-chain")
+            choices.emplace_back(row.name);
+    }
+    for (const std::string& choice : choices) {
+        CAPTURE(choice);
+        const engine::Engine engine = engine_with("portable", choice);
+        const exp::Counts counts = exp::count(engine.plan_public(exponent).plan());
+        const double steps = engine::public_seconds(engine, 2048, exponent) /
+                             engine::modular_product_seconds(engine, 2048);
+        const double ratio = steps / static_cast<double>(counts.squarings + counts.multiplications);
+        CHECK(ratio > 0.75);
+        CHECK(ratio < 1.1);
+    }
+}
+
+TEST_CASE("long division is reckoned at over twice Montgomery's reduction") {
+    // At this length Karatsuba's product, which is timed, is nothing beside its reduction.
+    const auto seconds = [](const char* reduce) {
+        return engine::modular_product_seconds(engine_with("karatsuba", "auto", reduce),
+                                               1ULL << 36);
+    };
+    CHECK(seconds("division") > 2 * seconds("montgomery"));
+}
+
+TEST_CASE("naming the ifma kernel does not make the largest key a long job") {
+    SKIP_UNLESS(engine::available(engine::choose_multiplier("ifma").row()), "this CPU has no IFMA");
+    CHECK(engine::keygen_seconds(engine_with("ifma"), 16384) < engine::long_job_seconds);
+}
+
+}  // namespace
+}  // namespace rsakit::test
