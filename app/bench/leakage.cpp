@@ -186,11 +186,9 @@ Table empty_table() {
     }
     table.columns.push_back(Column::words("leak"));
     table.notes = {
-        "power: the two CRT powers, unblinded, with a sparse exponent and base against "
-        "random "
+        "power: the two CRT powers, unblinded, with a sparse exponent and base against random "
         "ones. lanes: the same as a batch. key: a whole decryption through the public API, with "
-        "one "
-        "key and message against random ones.",
+        "one key and message against random ones.",
         fmt::format("|t| from {} is suspicious, and from {} a leak. A timing test can find a leak, "
                     "but cannot show that there is none.",
                     suspicious_t, certain_t)};

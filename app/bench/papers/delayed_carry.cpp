@@ -88,9 +88,8 @@ Paper delayed_carry_2013() {
         "Delayed carry (2013)",
         "Kovtun and Okhrimenko, Integer Multiplication Algorithm with Delayed Carry Mechanism for "
         "Public Key Cryptosystems (2013), on an Intel Core i5-3570. MC is Comba with delayed "
-        "carry. "
-        "The paper's Comba tests every pair of words for every column, so it is cubic. The fair "
-        "baseline is ordinary, quadratic Comba.",
+        "carry. The paper's Comba tests every pair of words for every column, so it is cubic. The "
+        "fair baseline is ordinary, quadratic Comba.",
         tables_of_2013(narrow, wide),
         {{"2",
           "Delayed carry on 32-bit words against each baseline",

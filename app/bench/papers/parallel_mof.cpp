@@ -56,8 +56,7 @@ Paper parallel_mof() {
         "Multiplication Based on MOF (2014), on a Pentium T4500, against its own serial ASSM-MOF. "
         "It names no curve; these are the Brainpool curves of its sizes. N is additions over "
         "doublings: 1 for the scalar 1010..., and 1/2 for a random one. The fair baseline is "
-        "signed "
-        "sliding windows on one thread.",
+        "signed sliding windows on one thread.",
         {{"1",
           "Scalar multiplication on one thread and on two",
           {time_of("serial", "serial", serial),
