@@ -267,6 +267,25 @@ TEST_CASE("a key that is cut short is named so, and never read as another") {
     require_refusal("its start is missing", pem.substr(28 + 65));
 }
 
+TEST_CASE("an SSH public key that gained digits is not read as another") {
+    Seeded seeded(15);
+    for (const std::size_t bytes : {128U, 256U, 384U}) {
+        const KeyMaterial key = sample_key(seeded, bytes);
+        const std::string line = written(key, {KeyFormat::ssh, false, true});
+        const std::string body = wrapped(line.substr(8, line.size() - 9), 70);
+        const std::string doubled = std::string(body).insert(71, body.substr(71, 71));
+        for (const std::string& contents :
+             {std::string(line).insert(60, "A"), "ssh-rsa " + doubled,
+              line.substr(0, line.size() - 9) + "\nInternationalisation\n",
+              "---- BEGIN SSH2 PUBLIC KEY ----\n" + doubled + "---- END SSH2 PUBLIC KEY ----\n"}) {
+            INFO(contents);
+            require_refusal("damaged", contents);
+        }
+        REQUIRE(found_numbers(line + "Regards\n") == public_numbers(key));
+        REQUIRE(found_numbers(replace_all(line + written(key), "\n", "")) == numbers(key));
+    }
+}
+
 TEST_CASE("what is no key is named") {
     require_refusal("empty", " \r\n");
     require_refusal("no key found", "hello");

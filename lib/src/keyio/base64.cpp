@@ -113,6 +113,12 @@ std::optional<SecretBytes> decode_base64(ByteView text) {
     return std::move(packer.bytes);
 }
 
+SecretBytes decode_words(const std::vector<ByteView>& words) {
+    SecretBytes digits;
+    for (const ByteView word : words) append(digits, word);
+    return *decode_base64(digits);
+}
+
 std::optional<SecretBytes> decode_whole_base64(ByteView text) {
     if (std::count_if(text.begin(), text.end(), is_base64_digit) % 4 == 1) return std::nullopt;
     return decode_base64(text);

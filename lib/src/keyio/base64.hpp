@@ -23,6 +23,8 @@ bool is_base64_digit(std::uint8_t c) noexcept;
 
 /// The runs of such digits in some text.
 std::vector<ByteView> base64_words(ByteView text);
+/// Such runs, joined and decoded.
+SecretBytes decode_words(const std::vector<ByteView>& words);
 
 /// With `columns`, every line ends in a newline, the last one too.
 SecretBytes encode_base64(ByteView data, Base64 style = Base64::padded, std::size_t columns = 0);

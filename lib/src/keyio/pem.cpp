@@ -45,12 +45,6 @@ Marker next_marker(std::string_view text, std::size_t from) {
     return {};
 }
 
-SecretBytes decode_words(const std::vector<ByteView>& words) {
-    SecretBytes digits;
-    for (const ByteView word : words) append(digits, word);
-    return *decode_base64(digits);
-}
-
 /// The words of a body whose every line has the same extras around it, such as a line number, a
 /// log's prefix or the `" +` of source code: those of the full width, and the one in step after.
 std::vector<ByteView> without_margins(const std::vector<ByteView>& words) {
@@ -106,7 +100,7 @@ std::size_t find_ssh_blob(std::string_view text) {
 void read_ssh2_public(std::string_view body, Findings& findings) {
     findings.add(rfc4716_form, false, [&](Candidate& found) {
         const std::size_t start = find_ssh_blob(body);
-        read_ssh_public(decode_words(base64_words(body.substr(start))), found);
+        read_ssh_words(base64_words(body.substr(start)), found);
         const std::size_t header = body.substr(0, start).find("Comment:");
         if (header == none) return;
         const std::string_view line = body.substr(0, std::min(start, body.find('\n', header)));

@@ -67,11 +67,19 @@ void scan_digits(ByteView digits, std::size_t depth, Findings& findings) {
 void scan_bare_runs(ByteView text, std::size_t depth, Findings& findings) {
     const std::vector<ByteView> words = base64_words(text);
     for (std::size_t i = 0; i < words.size();) {
+        std::vector<ByteView> run;
         SecretBytes digits;
         do {
+            run.push_back(words[i]);
             append(digits, words[i++]);
         } while (i < words.size() && continues(words[i - 1], words[i]));
-        scan_digits(digits, depth, findings);
+        if (digits.size() >= shortest_key &&
+            starts_like_ssh_public(decode_words({ByteView(digits).subview(0, shortest_key)}))) {
+            findings.add(ssh_public_form, false,
+                         [&](Candidate& found) { read_ssh_words(run, found); });
+        } else {
+            scan_digits(digits, depth, findings);
+        }
     }
 }
 

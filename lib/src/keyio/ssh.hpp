@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "keyio/findings.hpp"
 
@@ -31,8 +32,10 @@ void write_wire_number(SecretBytes& to, ByteView number);
 
 /// Whether `data` starts with the name of a type of SSH key or certificate.
 bool starts_like_ssh_public(ByteView data);
-/// A public key or a certificate.
-void read_ssh_public(ByteView blob, Candidate& found);
+/// A public key or a certificate. Returns the size of a plain `ssh-rsa` key, or else 0.
+std::size_t read_ssh_public(ByteView blob, Candidate& found);
+/// A public key that was pasted as these words of base64. Other words may follow it.
+void read_ssh_words(const std::vector<ByteView>& words, Candidate& found);
 SecretBytes write_ssh_public(const KeyMaterial& key);
 
 /// The decoded body of an OpenSSH private key file.
