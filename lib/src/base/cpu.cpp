@@ -11,8 +11,12 @@ bool has_avx2() noexcept {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 }
 
+bool has_avx512() noexcept {
+    return has_avx2() && __builtin_cpu_supports("avx512f");
+}
+
 bool has_ifma() noexcept {
-    return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+    return has_avx512() && __builtin_cpu_supports("avx512dq") &&
            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
            __builtin_cpu_supports("avx512ifma");
 }
@@ -20,6 +24,10 @@ bool has_ifma() noexcept {
 #else
 
 bool has_avx2() noexcept {
+    return false;
+}
+
+bool has_avx512() noexcept {
     return false;
 }
 

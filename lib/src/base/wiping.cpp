@@ -18,9 +18,10 @@ constexpr std::size_t stack_bytes_used = 16 * 1024;
         "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
 
 // A signal or a lazily bound call would copy the registers back onto the stack. Registers 16 to 31
-// need no clobber: code built for plain x86-64 keeps nothing in them.
+// hold secrets even without the ifma kernel, since glibc copies memory through them. They need no
+// clobber: code built for plain x86-64 keeps nothing there.
 void wipe_vector_registers() noexcept {
-    if (cpu::has_ifma()) {
+    if (cpu::has_avx512()) {
         asm volatile(
             ".irp r,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
             "vpxord %%zmm\\r, %%zmm\\r, %%zmm\\r\n"
