@@ -12,6 +12,8 @@
 //
 // Bounds: with n digits of r bits a column is below (2n + 1) 2^(2r), which radix_for keeps within
 // 2^128. Values stay below 2^(bits + 1), since R is at least 2^(bits + 2).
+#include <algorithm>
+
 #include "mod/digit_ring.hpp"
 #include "mod/kernel.hpp"
 #include "mod/portable_column.hpp"
@@ -32,13 +34,35 @@ struct [[gnu::may_alias]] Place {
     Column diagonal;  ///< q * m, plus a * b in a product.
 };
 
-/// One Montgomery product, a = a * b / R, in place. With `Unrolled`, every index is a constant
-/// once the caller's loops are unrolled, and the differences of the modulus come from a table.
-template <std::size_t Radix, bool Square, bool Unrolled>
+/// Calls visit(count - 1) down to visit(0). The last calls are straight code that is entered part
+/// way, so their indices are constants, and all columns share it. `count` is public.
+template <class Visit>
+[[gnu::always_inline]] inline void count_down(std::size_t count, Visit visit) noexcept {
+#define RSAKIT_RUNG(n) \
+    case n:            \
+        visit(n - 1);  \
+        [[fallthrough]];
+    switch (count) {
+        default:
+            while (count > 17) visit(--count);
+            [[fallthrough]];
+            // clang-format off
+        RSAKIT_RUNG(17) RSAKIT_RUNG(16) RSAKIT_RUNG(15) RSAKIT_RUNG(14) RSAKIT_RUNG(13)
+        RSAKIT_RUNG(12) RSAKIT_RUNG(11) RSAKIT_RUNG(10) RSAKIT_RUNG(9) RSAKIT_RUNG(8)
+        RSAKIT_RUNG(7) RSAKIT_RUNG(6) RSAKIT_RUNG(5) RSAKIT_RUNG(4) RSAKIT_RUNG(3)
+        RSAKIT_RUNG(2) RSAKIT_RUNG(1)
+                // clang-format on
+                case 0 : break;
+    }
+#undef RSAKIT_RUNG
+}
+
+/// One Montgomery product, a = a * b / R, in place.
+template <std::size_t Radix, bool Square>
 class Product {
 public:
     Product(Place* places, const Limb* modulus_gaps, Limb quotient_factor) noexcept
-        : places_(places), next_gap_(modulus_gaps), quotient_factor_(quotient_factor) {}
+        : places_(places), gaps_(modulus_gaps), quotient_factor_(quotient_factor) {}
 
     /// Column k < n, which is summed with q[k] = 0 and then decides q[k].
     [[gnu::always_inline]] void clear_column(std::size_t k) noexcept {
@@ -76,36 +100,37 @@ public:
     }
 
 private:
-    /// Works outwards, and takes the carry last, so that it can start before the column below ends.
+    /// Pair i is the places i steps in from the two ends. The work goes outwards, and takes the
+    /// carry last, so that it can start before the column below ends.
     [[gnu::always_inline]] void add_pairs(Column& sum, std::size_t first,
                                           std::size_t last) noexcept {
         // Digits stay in memory: kept in registers from column to column, they would only spill.
-        if constexpr (Unrolled) asm volatile("" ::: "memory");
-        const std::size_t pairs = (last + 1 - first) / 2;
-        const Place* low = places_ + first + pairs;
-        const Place* high = places_ + last + 1 - pairs;
-        if (Square && low != high) sum.add_product(low->a, low->a);
-        if constexpr (Unrolled) {
-#pragma GCC unroll 32
-            for (std::size_t i = 0; i < pairs; ++i) add_pair(sum, *--low, *high++);
-        } else {
-            while (low != places_ + first) add_pair(sum, *--low, *high++);
-        }
+        asm volatile("" ::: "memory");
+        const Place* low = places_ + first;
+        const Place* high = places_ + last;
+        const std::size_t count = last + 1 - first;
+        const std::size_t pairs = count / 2;
+        if (Square && count % 2 != 0) sum.add_product(low[pairs].a, low[pairs].a);
+
+        Column reduction;  // Summed apart, since two short chains of additions beat one long one.
+        const auto add_pair = [&](std::size_t i) __attribute__((always_inline)) {
+            const Place& x = low[i];
+            const Place& y = *(high - i);
+            if constexpr (Square) {
+                sum.add_product(x.a, y.b);
+            } else {
+                sum.add_product(x.a - y.a, y.b - x.b);
+            }
+            reduction.add_product(x.q - y.q, gaps_[i]);
+        };
+        count_down(pairs, add_pair);
+        gaps_ += pairs;
+        sum.add(reduction);
         sum.add(carry_);
     }
 
-    [[gnu::always_inline]] void add_pair(Column& sum, const Place& low,
-                                         const Place& high) noexcept {
-        if constexpr (Square) {
-            sum.add_product(low.a, high.b);
-        } else {
-            sum.add_product(low.a - high.a, high.b - low.b);
-        }
-        sum.add_product(low.q - high.q, Unrolled ? *next_gap_++ : high.m - low.m);
-    }
-
     Place* places_;
-    const Limb* next_gap_;
+    const Limb* gaps_;  ///< Those of the next column.
     Limb quotient_factor_;
     Column diagonals_;
     Column carry_;
@@ -117,11 +142,12 @@ class PortableRing final : public DigitRing {
 public:
     explicit PortableRing(Span<const Modulus> moduli, std::size_t digits = Digits)
         : DigitRing(moduli, {Radix, digits, round_up(digits, 2), digits * place_limbs}) {
-        // m[j] - m[i], in the order in which add_pairs meets them.
-        modulus_gaps_.reserve(Digits * Digits / 2);
-        for (std::size_t column = 0; column < 2 * Digits; ++column) {
-            for (std::size_t j = column / 2 + 1; j <= column && j < digits; ++j) {
-                modulus_gaps_.push_back(modulus_digits()[j] - modulus_digits()[column - j]);
+        // m[j] - m[i] for i < j, column by column.
+        const Limb* m = modulus_digits();
+        modulus_gaps_.reserve(digits * digits / 2);
+        for (std::size_t column = 0; column < 2 * digits; ++column) {
+            for (std::size_t j = std::min(column, digits - 1); 2 * j > column; --j) {
+                modulus_gaps_.push_back(m[j] - m[column - j]);
             }
         }
     }
@@ -153,8 +179,7 @@ private:
 
     template <bool Square>
     void product(Place* places) const noexcept {
-        Product<Radix, Square, Digits != 0> columns(places, modulus_gaps_.data(),
-                                                    quotient_factors()[0]);
+        Product<Radix, Square> columns(places, modulus_gaps_.data(), quotient_factors()[0]);
         if constexpr (Digits != 0) {
 #pragma GCC unroll 64
             for (std::size_t k = 0; k < Digits; ++k) columns.clear_column(k);
@@ -180,20 +205,17 @@ constexpr std::size_t radix_for_bits(std::size_t bits) noexcept {
     return radix;
 }
 
-/// Unrolling gains about a quarter, and is done for the primes of the three usual key sizes.
-template <std::size_t Bits>
-using UnrolledRing = PortableRing<radix_for_bits(Bits), digits_for(Bits, radix_for_bits(Bits))>;
+/// The primes of a 2048-bit key have their columns unrolled. Longer ones would outgrow the CPU's
+/// cache of decoded instructions, and lose.
+constexpr std::size_t unrolled_digits = digits_for(1024, 61);
 
 std::unique_ptr<Ring> make_ring(Span<const Modulus> moduli) {
     const std::size_t radix = radix_for_bits(moduli[0].bits());
     const std::size_t digits = digits_for(moduli[0].bits(), radix);
-    const auto same_size_as = [&](std::size_t bits) {
-        return digits == digits_for(bits, radix_for_bits(bits));
-    };
-    if (same_size_as(1024)) return std::make_unique<UnrolledRing<1024>>(moduli);
-    if (same_size_as(1536)) return std::make_unique<UnrolledRing<1536>>(moduli);
-    if (same_size_as(2048)) return std::make_unique<UnrolledRing<2048>>(moduli);
-
+    static_assert(radix_for_bits(unrolled_digits * 61) == 61);
+    if (digits == unrolled_digits) {
+        return std::make_unique<PortableRing<61, unrolled_digits>>(moduli);
+    }
     static_assert(radix_for_bits(1) == 61 && radix_for_bits(max_tuned_bits) == 59);
     if (radix == 61) return std::make_unique<PortableRing<61>>(moduli, digits);
     if (radix == 60) return std::make_unique<PortableRing<60>>(moduli, digits);
