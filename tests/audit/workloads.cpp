@@ -51,23 +51,27 @@ void RingWork::set_up() {
 Limb RingWork::run() {
     const std::size_t size = ring_->layout().element_limbs;
     LimbBuffer element(size);
+    LimbBuffer entry(size);
     LimbBuffer table(table_entries * size);
     LimbBuffer scratch(ring_->layout().scratch_limbs);
     LimbBuffer values(lanes_ * width_);
     LimbView operands[max_lanes];
+    LimbView long_operands[max_lanes];
     Limb digits[max_lanes] = {};
     for (std::size_t lane = 0; lane < lanes_; ++lane) {
         operands[lane] = number(lanes_ + lane);
+        long_operands[lane] = LimbView(secrets).subspan((lanes_ + lane - 1) * width_, 2 * width_);
         digits[lane] = operands[lane][0] & (table_entries - 1);
     }
 
     ring_->load(table.data(), operands, scratch.data());
-    for (std::size_t entry = 1; entry < table_entries; ++entry) {
-        std::copy_n(table.data(), size, table.data() + entry * size);
+    for (std::size_t i = 1; i < table_entries; ++i) {
+        std::copy_n(table.data(), size, table.data() + i * size);
     }
-    ring_->select(element.data(), table.data(), table_entries, digits);
-    ring_->square(element.data(), element.data(), 2, scratch.data());
-    ring_->multiply(element.data(), element.data(), table.data(), scratch.data());
+    ring_->load_any(element.data(), long_operands, scratch.data());
+    ring_->square_and_select(element.data(), element.data(), 2, scratch.data(),
+                             {entry.data(), table.data(), table_entries, digits});
+    ring_->multiply(element.data(), element.data(), entry.data(), scratch.data());
     ring_->store(values.data(), element.data(), scratch.data());
     return values[values.size() - width_];
 }

@@ -142,6 +142,52 @@ TEST_CASE("one schedule serves every exponent of its length or less") {
     }
 }
 
+/// Limbs under addition. When it may overlap a squaring and a selection, it selects first.
+class Hasty final : public Group {
+public:
+    Hasty() : Group({1, 0, 1}) {}
+
+    void identity(Limb* out) const noexcept override { *out = 0; }
+    void multiply(Limb* out, const Limb* a, const Limb* b, Limb* /*scratch*/) const override {
+        *out = *a + *b;
+    }
+    void square(Limb* out, const Limb* a, std::size_t times, Limb* /*scratch*/) const override {
+        *out = *a << times;
+    }
+    bool invert(Limb* /*out*/, const Limb* /*a*/, Limb* /*scratch*/) const override {
+        return false;
+    }
+    void square_and_select(Limb* out, const Limb* a, std::size_t times, Limb* scratch,
+                           const Lookup& lookup) const override {
+        select(lookup);
+        square(out, a, times, scratch);
+    }
+};
+
+TEST_CASE("a select sees the squaring before it, whichever registers they share") {
+    using exp::Op;
+    // Registers 0 and 1 are the table. The exponent's low bit selects register 1.
+    const auto computed = [](const exp::Step& square, exp::Register selected) {
+        exp::Plan plan;
+        plan.steps = {{Op::square, 0, 1, 0, 0, 1},
+                      {Op::copy, 0, 2, 0},
+                      square,
+                      {Op::select, 0, selected, 0, 0, 1},
+                      {Op::multiply, 0, 4, square.out, selected}};
+        plan.registers = 5;
+        plan.result = 4;
+        const Limb one = 1;
+        const LimbView exponent(&one, 1);
+        Limb result = 0;
+        REQUIRE(exp::run(plan, Hasty(), &result, &one, {&exponent, 1}));
+        return result;
+    };
+    CHECK(computed({Op::square, 0, 2, 2, 0, 3}, 3) == 8 + 2);
+    CHECK(computed({Op::square, 0, 1, 1, 0, 3}, 3) == 16 + 16);
+    CHECK(computed({Op::square, 0, 3, 2, 0, 3}, 2) == 8 + 2);
+    CHECK(computed({Op::square, 0, 3, 2, 0, 3}, 3) == 2 + 2);
+}
+
 TEST_CASE("fixed-window wastes nothing") {
     // 1024 bits are a top window of 4 and 204 of 5; the table has 15 even and 15 odd entries.
     const Plan plan = exp::fixed_window(1024);

@@ -196,7 +196,7 @@ void check_digits(const mod::Kernel& kernel) {
 }
 
 /// Every way for the slots of a vector to absorb, pass on or generate a carry, after each other.
-template <std::size_t Lanes>
+template <std::size_t Lanes, std::size_t Count>
 void check_every_ripple() {
     constexpr std::size_t patterns = 6561;  // 3^8
     constexpr Limb sums[] = {max_digit - 1, max_digit, max_digit + 1};
@@ -204,18 +204,23 @@ void check_every_ripple() {
     Limb carries[Lanes] = {};
     Seeded random(55);
     std::size_t wrong = 0;
-    for (std::size_t round = 0; round < 32 * patterns; ++round) {
-        std::size_t pattern = round % 2 == 0 ? round / 2 : random.between(0, patterns - 1);
-        ifma::Vector columns{};
-        ifma::Vector expected{};
-        for (std::size_t i = 0; i < ifma::slots; ++i, pattern /= 3) {
-            columns.slot[i] = sums[pattern % 3] - 1;
-            const Limb sum = sums[pattern % 3] + carries[i % Lanes];
-            expected.slot[i] = sum & max_digit;
-            carries[i % Lanes] = sum >> radix_bits;
+    for (std::size_t round = 0; round < 16 * patterns; ++round) {
+        ifma::Vector digits[Count] = {};
+        ifma::Vector expected[Count] = {};
+        for (std::size_t v = 0; v < Count; ++v) {
+            const bool in_order = round % 2 == 0 && round / 2 / patterns % Count == v;
+            std::size_t pattern = in_order ? round / 2 : random.between(0, patterns - 1);
+            for (std::size_t i = 0; i < ifma::slots; ++i, pattern /= 3) {
+                digits[v].slot[i] = sums[pattern % 3];
+                const Limb sum = sums[pattern % 3] + carries[i % Lanes];
+                expected[v].slot[i] = sum & max_digit;
+                carries[i % Lanes] = sum >> radix_bits;
+            }
         }
-        const ifma::Vector digits = ripple.digits(columns, ifma::splat(max_digit + 1));
-        wrong += ifma::where_equal(ifma::digit_of(digits), expected) != 0xff;
+        ripple.template finish<Count>(digits);
+        for (std::size_t v = 0; v < Count; ++v) {
+            wrong += ifma::where_equal(digits[v], expected[v]) != 0xff;
+        }
     }
     REQUIRE(wrong == 0);
 }
@@ -234,8 +239,10 @@ BOTH_WAYS("digits keep their bounds at every size", check_digits)
 BOTH_WAYS("plain products of any lengths stay within their memory", check_plain_lengths)
 
 TEST_CASE("a ripple is exact in one lane and in two") {
-    check_every_ripple<1>();
-    check_every_ripple<2>();
+    check_every_ripple<1, 1>();
+    check_every_ripple<1, 2>();
+    check_every_ripple<2, 1>();
+    check_every_ripple<2, 2>();
 }
 
 }  // namespace

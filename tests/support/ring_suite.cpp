@@ -13,7 +13,7 @@ using Values = std::vector<Nat>;
 /// A ring with registers, which takes and gives plain numbers.
 class Bench {
 public:
-    static constexpr std::size_t registers = 6;
+    static constexpr std::size_t registers = 34;
 
     explicit Bench(const mod::Ring& ring)
         : ring_(ring),
@@ -28,6 +28,11 @@ public:
     void load(std::size_t index, const Values& values) {
         const std::vector<LimbView> views(values.begin(), values.end());
         ring_.load((*this)[index], views.data(), scratch());
+    }
+
+    void load_any(std::size_t index, const Values& values) {
+        const std::vector<LimbView> views(values.begin(), values.end());
+        ring_.load_any((*this)[index], views.data(), scratch());
     }
 
     /// Requires each lane of a register to hold expected(lane, modulus).
@@ -82,22 +87,50 @@ void check_products(const mod::Ring& ring, Seeded& random) {
     });
 }
 
+void check_long_values(const mod::Ring& ring, Seeded& random) {
+    Bench bench(ring);
+    for (const std::size_t limbs : {2 * ring.width(), random.between(1, 2 * ring.width() + 20)}) {
+        Values values = {(Nat(1) << limbs * limb_bits) - 1};
+        while (values.size() < ring.layout().lanes) {
+            values.push_back(random.awkward(limbs * limb_bits));
+        }
+        bench.load_any(0, values);
+        ring.square(bench[0], bench[0], 1, bench.scratch());
+        bench.require(0, "load_any", [&](std::size_t lane, const Nat& m) {
+            return oracle::mod_multiply(values[lane], values[lane], m);
+        });
+    }
+}
+
 void check_identity_and_select(const mod::Ring& ring, Seeded& random) {
-    constexpr std::size_t entries = 4;
     Bench bench(ring);
     ring.identity(bench[0]);
     bench.require(0, "identity", [](std::size_t, const Nat& m) { return Nat(m == 1 ? 0 : 1); });
 
+    const std::size_t entries = std::size_t{1} << random.between(1, ring.bits() <= 2100 ? 5 : 2);
     std::vector<Values> table;
     for (std::size_t entry = 0; entry < entries; ++entry) {
         table.push_back(residues(ring, random));
-        bench.load(1 + entry, table.back());
+        bench.load(2 + entry, table.back());
     }
     Limb digits[max_lanes] = {};
     for (Limb& digit : digits) digit = random.between(0, entries - 1);
-    ring.select(bench[0], bench[1], entries, digits);
-    bench.require(0, "select",
-                  [&](std::size_t lane, const Nat&) { return table[digits[lane]][lane]; });
+    digits[3] = 0;
+    digits[4] = entries - 1;
+    const auto selected = [&](std::size_t lane, const Nat&) { return table[digits[lane]][lane]; };
+    ring.select({bench[0], bench[2], entries, digits});
+    bench.require(0, "select", selected);
+
+    // From too few squarings to hide the whole scan, to more than it needs.
+    const std::size_t times = random.between(1, 6);
+    CAPTURE(entries, times);
+    ring.identity(bench[1]);
+    ring.square_and_select(bench[0], bench[0], times, bench.scratch(),
+                           {bench[1], bench[2], entries, digits});
+    bench.require(1, "select while squaring", selected);
+    bench.require(0, "square while selecting", [&](std::size_t lane, const Nat& m) {
+        return oracle::mod_exp(selected(lane, m), Nat(1) << times, m);
+    });
 }
 
 void check_plain_products(const mul::Multiplier& multiplier, Seeded& random) {
@@ -124,6 +157,7 @@ void check_plain_products(const mul::Multiplier& multiplier, Seeded& random) {
 void check_ring(const mod::Ring& ring, Seeded& random) {
     for (int round = 0; round < (ring.bits() <= 4200 ? 3 : 1); ++round)
         check_products(ring, random);
+    check_long_values(ring, random);
     check_identity_and_select(ring, random);
 }
 

@@ -26,29 +26,15 @@ Moduli::Moduli(std::vector<std::unique_ptr<mod::Ring>> rings, std::size_t slots,
       reduction_(std::move(reduction)) {}
 
 Residues Moduli::load(Span<const LimbView> values) const {
-    assert(values.size() <= slots_);
-    std::size_t longest = 1;
-    for (const LimbView value : values) longest = std::max(longest, value.size());
-
-    Residues residues(*this);
-    std::size_t slot = 0;
-    for (Residues::Part& part : residues.parts_) {
-        const mod::Ring& ring = *part.ring;
-        const std::size_t lanes = ring.layout().lanes;
-        SecretNat reduced(lanes * ring.width() + std::max(longest, ring.width()) + 2);
-        Limb* work = reduced.data() + lanes * ring.width();
-        std::array<LimbView, max_lanes> views;
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            Limb* out = reduced.data() + lane * ring.width();
-            ring.modulus(lane).remainder(out, value_or_one(values, slot++), work);
-            views[lane] = {out, ring.width()};
-        }
-        ring.load(part.element(), views.data(), part.scratch());
-    }
-    return residues;
+    return load_with(&mod::Ring::load_any, values);
 }
 
 Residues Moduli::load_reduced(Span<const LimbView> values) const {
+    return load_with(&mod::Ring::load, values);
+}
+
+Residues Moduli::load_with(Loader loader, Span<const LimbView> values) const {
+    assert(values.size() <= slots_);
     Residues residues(*this);
     std::size_t slot = 0;
     for (Residues::Part& part : residues.parts_) {
@@ -56,7 +42,7 @@ Residues Moduli::load_reduced(Span<const LimbView> values) const {
         for (std::size_t lane = 0; lane < part.ring->layout().lanes; ++lane) {
             views[lane] = value_or_one(values, slot++);
         }
-        part.ring->load(part.element(), views.data(), part.scratch());
+        (part.ring->*loader)(part.element(), views.data(), part.scratch());
     }
     return residues;
 }

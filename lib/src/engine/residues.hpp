@@ -34,6 +34,9 @@ public:
 
 private:
     friend class Residues;
+    using Loader = decltype(&mod::Ring::load);
+    Residues load_with(Loader loader, Span<const LimbView> values) const;
+
     std::vector<std::unique_ptr<mod::Ring>> rings_;
     std::size_t slots_;
     std::string multiplier_;

@@ -16,9 +16,10 @@ public:
     void copy(Limb* out, const Limb* element) const noexcept;
     /// False if an inverse did not exist.
     [[nodiscard]] bool execute(const Step& step);
+    void square_and_select(const Step& square, const Step& select);
 
 private:
-    void select(const Step& step) noexcept;
+    Lookup lookup(const Step& select) noexcept;
 
     const Group& group_;
     Span<const LimbView> exponents_;

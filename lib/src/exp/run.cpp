@@ -6,6 +6,16 @@
 #include "num/limbs.hpp"
 
 namespace rsakit::exp {
+namespace {
+
+/// Whether these are a `square` and a `select`, neither of which touches what the other writes.
+bool can_overlap(const Step& square, const Step& select) noexcept {
+    if (square.op != Op::square || select.op != Op::select) return false;
+    const bool into_table = square.out >= select.a && (square.out - select.a) >> select.count == 0;
+    return !into_table && select.out != square.out && select.out != square.a;
+}
+
+}  // namespace
 
 Machine::Machine(const Plan& plan, const Group& group, Span<const LimbView> exponents)
     : group_(group), exponents_(exponents), element_limbs_(group.layout().element_limbs) {
@@ -37,17 +47,21 @@ bool Machine::execute(const Step& step) {
         case Op::invert:
             return group_.invert(out, at(step.a), scratch_);
         case Op::select:
-            select(step);
+            group_.select(lookup(step));
             break;
     }
     return true;
 }
 
-void Machine::select(const Step& step) noexcept {
+void Machine::square_and_select(const Step& square, const Step& select) {
+    group_.square_and_select(at(square.out), at(square.a), square.count, scratch_, lookup(select));
+}
+
+Lookup Machine::lookup(const Step& select) noexcept {
     for (std::size_t lane = 0; lane < group_.layout().lanes; ++lane) {
-        digits_[lane] = limbs::bits_at(exponents_[lane], step.b, step.count);
+        digits_[lane] = limbs::bits_at(exponents_[lane], select.b, select.count);
     }
-    group_.select(at(step.out), at(step.a), std::size_t{1} << step.count, digits_);
+    return {at(select.out), at(select.a), std::size_t{1} << select.count, digits_};
 }
 
 bool run(const Plan& plan, const Group& group, Limb* out, const Limb* base,
@@ -55,8 +69,13 @@ bool run(const Plan& plan, const Group& group, Limb* out, const Limb* base,
     if (plan.two_threads) return run_two_threads(plan, group, out, base);
     Machine machine(plan, group, exponents);
     machine.copy(machine.at(base_register), base);
-    for (const Step& step : plan.steps) {
-        if (!machine.execute(step)) return false;
+    for (auto step = plan.steps.begin(); step != plan.steps.end(); ++step) {
+        if (step + 1 != plan.steps.end() && can_overlap(step[0], step[1])) {
+            machine.square_and_select(step[0], step[1]);
+            ++step;
+        } else if (!machine.execute(*step)) {
+            return false;
+        }
     }
     machine.copy(out, machine.at(plan.result));
     return true;

@@ -43,13 +43,19 @@ bool select_in_tiles(Limb* out, const Limb* table, std::size_t entries, std::siz
 
 }  // namespace
 
-void Group::select(Limb* out, const Limb* table, std::size_t entries,
-                   const Limb* digits) const noexcept {
+void Group::select(const Lookup& lookup) const noexcept {
     assert(layout_.lanes == 1);
+    const auto [out, table, entries, digits] = lookup;
     const std::size_t size = layout_.element_limbs;
     if (select_in_tiles<LimbPair, 9>(out, table, entries, size, digits[0])) return;
     if (select_in_tiles<LimbPair, 3>(out, table, entries, size, digits[0])) return;
     select_in_tiles<Limb, 1>(out, table, entries, size, digits[0]);
+}
+
+void Group::square_and_select(Limb* out, const Limb* a, std::size_t times, Limb* scratch,
+                              const Lookup& lookup) const {
+    square(out, a, times, scratch);
+    select(lookup);
 }
 
 }  // namespace rsakit

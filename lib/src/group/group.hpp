@@ -21,6 +21,14 @@ struct GroupTraits {
         false;  ///< True on a curve. Modulo n an inverse is dear, and may not exist.
 };
 
+/// Lane i of `out` is to become lane i of table[digits[i]]. `out` is not in the table.
+struct Lookup {
+    Limb* out;
+    const Limb* table;
+    std::size_t entries;
+    const Limb* digits;
+};
+
 /// Anything that can be raised to a power, written multiplicatively. A group is immutable, so
 /// threads may share it. Elements are opaque blocks of limbs, and `out` may be an operand.
 /// Scratch belongs to one thread and one group: it starts zeroed, and only the group writes to it.
@@ -36,10 +44,12 @@ public:
     virtual void square(Limb* out, const Limb* a, std::size_t times, Limb* scratch) const = 0;
     /// False, with `out` unspecified, if any lane has no inverse.
     [[nodiscard]] virtual bool invert(Limb* out, const Limb* a, Limb* scratch) const = 0;
-    /// Lane i of `out` becomes lane i of table[digits[i]]. Digits are secret, so every entry is
-    /// read. `out` is not in the table. The default serves groups of one lane.
-    virtual void select(Limb* out, const Limb* table, std::size_t entries,
-                        const Limb* digits) const noexcept;
+    /// Digits are secret, so every entry is read. The default serves groups of one lane.
+    virtual void select(const Lookup& lookup) const noexcept;
+    /// Both, for a lookup that shares no memory with the squaring, so that a group may overlap
+    /// them.
+    virtual void square_and_select(Limb* out, const Limb* a, std::size_t times, Limb* scratch,
+                                   const Lookup& lookup) const;
 
 protected:
     explicit Group(const Layout& layout) noexcept : layout_(layout) {}

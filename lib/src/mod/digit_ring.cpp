@@ -46,14 +46,13 @@ void from_digits(Limb* out, std::size_t n, const Limb* digits, std::size_t strid
     }
 }
 
-InversePowers::InversePowers(const Modulus& m, std::size_t radix_bits)
-    : m_(m), radix_bits_(radix_bits), value_(Nat(1), m.size() + 1) {}
+InversePowers::InversePowers(const Modulus& m) : m_(m), value_(Nat(1), m.size() + 1) {}
 
-Limb InversePowers::step() noexcept {
+Limb InversePowers::step(std::size_t bits) noexcept {
     Limb* value = value_.data();
-    const Limb quotient = (value[0] * limbs::negated_inverse(m_.data()[0])) & low_bits(radix_bits_);
+    const Limb quotient = (value[0] * limbs::negated_inverse(m_.data()[0])) & low_bits(bits);
     value[m_.size()] = limbs::add_product(value, m_, quotient);
-    limbs::shift_right(value, value_.size(), value_, radix_bits_);
+    limbs::shift_right(value, value_.size(), value_, bits);
     return quotient;
 }
 
@@ -86,7 +85,7 @@ void DigitRing::identity(Limb* out) const noexcept {
 void DigitRing::load(Limb* out, const LimbView* values, Limb* scratch) const {
     std::fill(out + digits_.digits * layout().lanes, out + digits_.element_limbs, 0);
     for (std::size_t lane = 0; lane < layout().lanes; ++lane) put(out, lane, values[lane]);
-    multiply(out, out, constant(r_squared_index), scratch);
+    multiply(out, out, r_squared(), scratch);
 }
 
 bool DigitRing::divide_by_r(Limb* out, const Limb* a, Limb* scratch) const {

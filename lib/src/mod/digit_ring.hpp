@@ -29,18 +29,18 @@ void to_digits(Limb* out, std::size_t stride, std::size_t count, std::size_t rad
 void from_digits(Limb* out, std::size_t n, const Limb* digits, std::size_t stride,
                  std::size_t count, std::size_t radix_bits) noexcept;
 
-/// 1, 1/2^r, 1/2^(2r), ... modulo an odd m, each at most m, by Montgomery steps of one digit.
+/// Falling powers of two modulo an odd m, from 1, each at most m, by Montgomery steps.
 class InversePowers {
 public:
-    InversePowers(const Modulus& m, std::size_t radix_bits);
+    explicit InversePowers(const Modulus& m);
 
-    /// Divides by 2^r. Returns the quotient digit; those of successive steps spell -1/m.
-    Limb step() noexcept;
+    /// Divides by 2^bits, for bits < 64. Returns the quotient digit; those of successive steps
+    /// spell -1/m.
+    Limb step(std::size_t bits) noexcept;
     LimbView value() const noexcept { return value_; }
 
 private:
     const Modulus& m_;
-    std::size_t radix_bits_;
     SecretNat value_;
 };
 
@@ -59,6 +59,7 @@ protected:
     const DigitLayout& digit_layout() const noexcept { return digits_; }
     /// The moduli, laid out as an element.
     const Limb* modulus_digits() const noexcept { return constant(modulus_index); }
+    const Limb* r_squared() const noexcept { return constant(r_squared_index); }
     /// -1/modulus mod 2^radix_bits for each lane, repeated to fill an aligned cache line.
     const Limb* quotient_factors() const noexcept { return constant(constant_count); }
 

@@ -21,6 +21,22 @@ Ring::Ring(Span<const Modulus> moduli, std::size_t element_limbs, std::size_t sc
     assert(moduli.size() <= max_lanes);
 }
 
+void Ring::load_any(Limb* out, const LimbView* values, Limb* scratch) const {
+    const std::size_t lanes = moduli_.size();
+    std::size_t longest = width();
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        longest = std::max(longest, values[lane].size());
+    }
+    SecretNat memory(lanes * width() + longest + 2);
+    std::array<LimbView, max_lanes> remainders;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        Limb* remainder = memory.data() + lane * width();
+        moduli_[lane].remainder(remainder, values[lane], memory.data() + lanes * width());
+        remainders[lane] = {remainder, width()};
+    }
+    load(out, remainders.data(), scratch);
+}
+
 bool Ring::invert(Limb* out, const Limb* a, Limb* scratch) const {
     SecretNat values(moduli_.size() * width());
     store(values.data(), a, scratch);

@@ -18,6 +18,8 @@ public:
 
     /// Takes one value per lane, each less than that lane's modulus.
     virtual void load(Limb* out, const LimbView* values, Limb* scratch) const = 0;
+    /// The same for values of any size. The default divides.
+    virtual void load_any(Limb* out, const LimbView* values, Limb* scratch) const;
     /// Writes each lane's least residue as width() limbs, one after the other.
     virtual void store(Limb* values, const Limb* a, Limb* scratch) const = 0;
 

@@ -114,8 +114,8 @@ Vector bit_and(const Vector& a, const Vector& b) {
 Vector bit_or(const Vector& a, const Vector& b) {
     return each([&](std::size_t i) { return a.slot[i] | b.slot[i]; });
 }
-Vector or_and(const Vector& base, const Vector& a, const Vector& b) {
-    return bit_or(base, bit_and(a, b));
+Vector merge(const Vector& base, const Vector& mask, const Limb* memory, std::size_t index) {
+    return bit_or(base, bit_and(mask, load(memory, index)));
 }
 Vector shift_right(const Vector& value, const Vector& bits) {
     return each([&](std::size_t i) { return value.slot[i] >> bits.slot[i]; });
@@ -132,6 +132,9 @@ Slots where_equal(const Vector& a, const Vector& b) {
 }
 Slots where_greater(const Vector& a, const Vector& b) {
     return where([&](std::size_t i) { return a.slot[i] > b.slot[i]; });
+}
+Vector ones_where_equal(const Vector& a, const Vector& b) {
+    return choose(where_equal(a, b), splat(~Limb{0}), zero());
 }
 Vector choose(Slots slots, const Vector& if_set, const Vector& if_clear) {
     return each([&](std::size_t i) {

@@ -136,10 +136,10 @@ private:
 
     void fill_table(Span<const Modulus> moduli) {
         for (std::size_t lane = 0; lane < Lanes; ++lane) {
-            InversePowers weight(moduli[lane], radix_);
+            InversePowers weight(moduli[lane]);
             SecretNat row(row_vectors_ * span<Lanes>);
             for (std::size_t j = rows_; j-- > 0;) {
-                weight.step();
+                weight.step(radix_);
                 to_digits(row.data(), 1, row.size(), radix_, weight.value());
                 for (std::size_t i = 0, start = 0; i < tiles_.count(); ++i) {
                     const std::size_t count = tiles_[i] * span<Lanes>;

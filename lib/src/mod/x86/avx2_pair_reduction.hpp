@@ -74,8 +74,8 @@ private:
     LimbBuffer constants_of(Span<const Modulus> moduli) const {
         LimbBuffer constants((2 * n_ + 1) * lanes);
         for (std::size_t lane = 0; lane < lanes; ++lane) {
-            InversePowers powers(moduli[lane], radix_);
-            for (std::size_t k = 0; k < n_; ++k) constants[k * lanes + lane] = powers.step();
+            InversePowers powers(moduli[lane]);
+            for (std::size_t k = 0; k < n_; ++k) constants[k * lanes + lane] = powers.step(radix_);
             to_digits(&constants[(n_ + 1) * lanes + lane], lanes, n_, radix_, moduli[lane]);
         }
         return constants;

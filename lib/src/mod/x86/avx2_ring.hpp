@@ -59,9 +59,9 @@ public:
         }
     }
 
-    RSAKIT_AVX2 void select(Limb* out, const Limb* table, std::size_t entries,
-                            const Limb* digits) const noexcept override {
-        SelectTile tile = {out, table, entries, layout().element_limbs, broadcast<lanes>(digits)};
+    RSAKIT_AVX2 void select(const Lookup& lookup) const noexcept override {
+        SelectTile tile = {lookup.out, lookup.table, lookup.entries, layout().element_limbs,
+                           broadcast<lanes>(lookup.digits)};
         for (std::size_t i = 0; i < select_tiles_.count(); ++i) {
             run_with_size<shortest_strip, widest_select>(select_tiles_[i], tile);
             tile.out += select_tiles_[i] * vector_limbs;

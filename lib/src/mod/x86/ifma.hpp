@@ -41,24 +41,31 @@ IFMA_INLINE Vector carry_of(Vector column) noexcept {
     return shift_right_signed<radix_bits>(column);
 }
 
+/// The rows of a fold table are powers of two. The last is 2^-last_bits, and each of the others is
+/// 2^-step_bits times the next.
+struct FoldRows {
+    std::size_t count;
+    std::size_t step_bits = radix_bits;
+    std::size_t last_bits = radix_bits;
+};
+
 /// What a reduction reads. All of it is as secret as the moduli.
 struct Reducer {
     std::size_t vectors;  ///< In an element.
     const Limb* modulus;
     const Limb* quotient_factors;
-    /// Row r of n is congruent to B^(r - n), and at most the modulus. Its vector v is at v * n + r.
+    /// Each row is at most the modulus. Of n rows, vector v of row r is at v * n + r.
     const Limb* fold_table;
 };
 
 /// The part that the three rings share. Elements are whole vectors, and digits are below B.
 class FoldingRing : public DigitRing {
 public:
-    void select(Limb* out, const Limb* table, std::size_t entries,
-                const Limb* digits) const noexcept final;
+    void select(const Lookup& lookup) const noexcept final;
 
 protected:
     FoldingRing(Span<const Modulus> moduli, std::size_t vectors, std::size_t scratch_vectors,
-                std::size_t fold_rows);
+                FoldRows rows);
 
     const Reducer& reducer() const noexcept { return reducer_; }
 

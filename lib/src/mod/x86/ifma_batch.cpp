@@ -1,14 +1,9 @@
-// The ring of eight lanes. See ifma_strips.hpp first.
-//
-// The reduction is strips too. Each of the L - 1 low digits is folded one place up, so its row is
-// that digit times 1/B. Only the first tile of a strip is serial: there each retired column is the
-// digit of the next row. That takes a multiply-add and an addition, less than the row itself, where
-// a Montgomery quotient would take three multiply-adds in turn.
+// The ring of eight lanes. See ifma_strips.hpp and ifma_strip_reduction.hpp first.
 //
 // Bounds. A column takes at most 4L halves and a few digits, and L is at most 320: less than 2^63.
 // The folds together add at most m to the result, and so does the Montgomery step. With factors
 // below 4m and R >= 8m, the result is below 16m^2 / R + 2m <= 4m again.
-#include "mod/x86/ifma_strips.hpp"
+#include "mod/x86/ifma_strip_reduction.hpp"
 
 #if defined(RSAKIT_HAS_IFMA)
 
@@ -20,88 +15,6 @@ namespace rsakit::mod::ifma {
 namespace {
 
 constexpr std::size_t spare_bits = 3;
-
-/// In the first tile of a reduction strip, each retired column is the next digit to fold. Its own
-/// carry is all that it waits for. It is kept, to be a row of the other tiles.
-struct NextFold {
-    Keep keep;
-    Vector column;
-
-    IFMA_INLINE void operator()(std::size_t j, Vector retired) noexcept {
-        keep(j, column);
-        column = add(retired, carry_of(column));
-    }
-};
-
-/// The first tile, with the roles exchanged: the strip holds H digits of 1/B, and sweeps along the
-/// `count` digits to fold as it finds them.
-template <std::size_t H>
-IFMA_INLINE void find_rows(Strip<H>& strip, NextFold& fold, std::size_t count,
-                           const Reducer& reducer) noexcept {
-    const Limb* above = fold.keep.next + slots;
-    load_all(strip.rows, reducer.fold_table);
-    load_all(strip.window, above);
-    IFMA_UNROLL for (std::size_t j = 0; j < H; ++j) {
-        const Vector x = as_factor(fold.column);
-        if (j < count) strip.step(j, H, x, x, above + H * slots, fold);
-    }
-}
-
-template <std::size_t H>
-IFMA_INLINE void take_rows(Strip<H>& strip, const Limb* folded, std::size_t count) noexcept {
-    IFMA_UNROLL for (std::size_t r = 0; r < H; ++r) {
-        if (r < count) strip.rows[r] = as_factor(load(folded, r));
-    }
-}
-
-/// The last strip. Its last row is the Montgomery step, and what it retires is the result.
-/// `upper_modulus` is floor(m / B), which lines up with a fold: both start one column higher.
-template <std::size_t H>
-IFMA_INLINE void finish(Limb* out, NextFold& fold, const Reducer& reducer,
-                        const Limb* upper_modulus) noexcept {
-    constexpr std::size_t tile = H * slots;
-    const Limb* base = fold.keep.next;
-    Strip<H> strip;
-    find_rows(strip, fold, H - 1, reducer);
-
-    const Vector q =
-        as_factor(add_low_product(zero(), as_factor(fold.column), load(reducer.quotient_factors)));
-    const Vector m0 = load(reducer.modulus);
-    const Vector cleared = add_low_product(fold.column, q, m0);
-    Carry carry{{out}, add(carry_of(cleared), add_high_product(zero(), q, m0))};
-    load_all(strip.rows, upper_modulus);
-    strip.step(H - 1, H, q, q, base + slots + tile, carry);
-
-    take_rows(strip, base, H - 1);
-    strip.rows[H - 1] = q;
-    for (std::size_t at = tile; at < reducer.vectors * slots; at += tile) {
-        IFMA_UNROLL for (std::size_t j = 0; j < H; ++j) {
-            strip.step(j, H, load(reducer.fold_table + at, j), load(upper_modulus + at, j),
-                       base + slots + at + tile, carry);
-        }
-    }
-    strip.flush(carry, H - 1);
-}
-
-/// out = columns / R. There are 2L + 1 columns, and the last is zero.
-template <std::size_t H>
-IFMA_FUNCTION void reduce_strips(Limb* out, Limb* columns, const Reducer& reducer,
-                                 const Limb* upper_modulus) noexcept {
-    constexpr std::size_t tile = H * slots;
-    const std::size_t limbs = reducer.vectors * slots;
-    NextFold fold{{columns}, load(columns)};
-    for (Limb* base = columns; base + tile < columns + limbs; base += tile) {
-        Strip<H> strip;
-        find_rows(strip, fold, H, reducer);
-        take_rows(strip, base, H);
-        Keep keep{base + slots + tile};
-        for (std::size_t at = tile; at < limbs; at += tile) {
-            strip.tile(reducer.fold_table + at, base + slots + at + tile, keep);
-        }
-        strip.flush(keep);
-    }
-    finish<H>(out, fold, reducer, upper_modulus);
-}
 
 /// Lanes of `value` that are at least the modulus lose it once. `difference` is scratch.
 IFMA_FUNCTION void reduce_once(Limb* value, Limb* difference, const Reducer& reducer) noexcept {
@@ -175,23 +88,45 @@ template <std::size_t H>
 class BatchRing final : public FoldingRing {
 public:
     BatchRing(Span<const Modulus> moduli, std::size_t digits)
-        : FoldingRing(moduli, digits, (halves(digits) ? 3 : 2) * digits + 1, 1),
+        : FoldingRing(moduli, digits, (halves(digits) ? 3 : 2) * digits + 1, {1}),
           upper_modulus_(digits * slots) {
         std::copy_n(modulus_digits() + slots, (digits - 1) * slots, upper_modulus_.data());
     }
 
     void multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const override {
-        const std::size_t digits = reducer().vectors;
-        if (halves(digits)) {
-            karatsuba<H>(scratch, a, b, digits / 2, out, scratch + (2 * digits + 1) * slots);
-        } else {
-            product<H>(scratch, a, b, digits);
-        }
-        reduce_strips<H>(out, scratch, reducer(), upper_modulus_.data());
+        form_product(out, a, b, scratch);
+        reduce(out, scratch);
     }
 
     void square(Limb* out, const Limb* a, std::size_t times, Limb* scratch) const override {
         for (; times > 0; --times, a = out) multiply(out, a, a, scratch);
+    }
+
+    void square_and_select(Limb* out, const Limb* a, std::size_t times, Limb* scratch,
+                           const Lookup& lookup) const override {
+        const std::size_t room = times * (reducer().vectors / H) * pass_entries;
+        const std::size_t surplus = lookup.entries - std::min(lookup.entries, room);
+        select({lookup.out, lookup.table, surplus, lookup.digits});
+        Scan scan{lookup, layout().element_limbs, surplus};
+        for (; times > 0 && !scan.done(); --times, a = out) {
+            form_product(out, a, a, scratch);
+            reduce_strips<H>(out, scratch, reducer(), upper_modulus_.data(), scan);
+        }
+        square(out, a, times, scratch);
+    }
+
+    // The reduction takes a value below R^2 / 2 as it would a product, and leaves less than R.
+    // Each product with R^2 then multiplies by R, and the first brings it below 3m.
+    void load_any(Limb* out, const LimbView* values, Limb* scratch) const override {
+        const std::size_t columns = 2 * reducer().vectors;
+        const auto fits = [&](LimbView x) { return x.size() * limb_bits < columns * radix_bits; };
+        if (!std::all_of(values, values + slots, fits)) return Ring::load_any(out, values, scratch);
+        for (std::size_t lane = 0; lane < slots; ++lane) {
+            to_digits(scratch + lane, slots, columns, radix_bits, values[lane]);
+        }
+        reduce(out, scratch);
+        multiply(out, out, r_squared(), scratch);
+        multiply(out, out, r_squared(), scratch);
     }
 
 private:
@@ -200,11 +135,23 @@ private:
         return digits >= 40 && digits % (2 * H) == 0;
     }
 
+    /// Leaves the columns in `scratch`. `spare` is an element to work in, and may be a factor.
+    void form_product(Limb* spare, const Limb* a, const Limb* b, Limb* scratch) const noexcept {
+        const std::size_t digits = reducer().vectors;
+        if (!halves(digits)) return product<H>(scratch, a, b, digits);
+        karatsuba<H>(scratch, a, b, digits / 2, spare, scratch + (2 * digits + 1) * slots);
+    }
+
+    void reduce(Limb* out, Limb* columns) const noexcept {
+        NoScan no_scan;
+        reduce_strips<H>(out, columns, reducer(), upper_modulus_.data(), no_scan);
+    }
+
     // With no product to add, the reduction leaves less than 2m.
     bool divide_by_r(Limb* out, const Limb* a, Limb* scratch) const override {
         const std::size_t limbs = layout().element_limbs;
         limbs::assign(scratch, 2 * limbs, {a, limbs});
-        reduce_strips<H>(out, scratch, reducer(), upper_modulus_.data());
+        reduce(out, scratch);
         reduce_once(out, scratch, reducer());
         return true;
     }

@@ -14,9 +14,9 @@
 //     place     0   1 ... D-1   |   D                  D+1 ... 2D
 //               0   folded      |   Montgomery step    result
 //
-// Bounds. A column takes at most 4D halves, and D is at most 320: less than 2^63. At most 40 rows
-// land on place D, and each adds less than m to the result. With factors below 80m and R >= 160m,
-// the result is below (80m)^2 / R + 40m <= 80m again.
+// Bounds. A column takes at most 4D halves, and D is at most 320: less than 2^63. The digits that
+// land on place D, with the Montgomery quotient, sum to less than 40B, so they add less than 40m to
+// the result. With factors below 80m and R >= 160m, it is below (80m)^2 / R + 40m <= 80m again.
 #pragma once
 
 #include "mod/x86/ifma.hpp"
@@ -97,23 +97,35 @@ private:
     Columns squares_;
 };
 
-/// Exact carries, a vector at a time from the lowest.
+/// A column's digit and the carry of the column below: less than B + 2^12.
+IFMA_INLINE Vector carried_once(Vector columns, Vector below) noexcept {
+    return add(digit_of(columns), carry_of(below));
+}
+
+/// Exact carries, from the lowest vector up.
 ///
-/// Once each column has taken the carry of the one below, it is under B + 2^12, so what is left to
-/// carry is one bit. A place that is B or more generates that bit, and a place that is B - 1 passes
-/// it on. With a bit for each place, that is how a binary adder works, and one addition in a
-/// general register finds every place that the ripple reaches.
+/// After carried_once, what is left to carry is one bit. A place that is B or more generates that
+/// bit, and a place that is B - 1 passes it on. With a bit for each place, that is how a binary
+/// adder works, and one addition in a general register finds every place that the ripple reaches.
 template <std::size_t Lanes>
 class Ripple {
 public:
-    /// `below` holds, in each place, the column one place lower. Only the low 52 bits of each
-    /// result are its digit.
-    IFMA_INLINE Vector digits(Vector columns, Vector below) noexcept {
-        const Vector sum = add(digit_of(columns), carry_of(below));
-        const Slots arriving = where_greater(sum, splat(max_digit)) << Lanes | leaving_;
-        const Slots reached = spread(arriving, where_equal(sum, splat(max_digit)));
-        leaving_ = reached >> slots;
-        return choose(reached, add(sum, splat(1)), sum);
+    /// Turns the next one or two vectors into digits. Two share the work in general registers, but
+    /// the first waits for the second.
+    template <std::size_t Count>
+    IFMA_INLINE void finish(Vector* sums) noexcept {
+        static_assert(Count == 1 || Count == 2);
+        Slots generating = where_greater(sums[0], splat(max_digit));
+        Slots passing = where_equal(sums[0], splat(max_digit));
+        if constexpr (Count == 2) {
+            generating = join(generating, where_greater(sums[1], splat(max_digit)));
+            passing = join(passing, where_equal(sums[1], splat(max_digit)));
+        }
+        const Slots reached = spread((generating << Lanes) + leaving_, passing);
+        leaving_ = reached >> Count * slots;
+        IFMA_UNROLL for (std::size_t v = 0; v < Count; ++v) {
+            sums[v] = digit_of(choose(reached >> v * slots, add(sums[v], splat(1)), sums[v]));
+        }
     }
 
     /// The bit that left the last vector, in the first place.
@@ -123,8 +135,8 @@ private:
     IFMA_INLINE static Slots spread(Slots arriving, Slots passing) noexcept {
         if constexpr (Lanes == 1) return (arriving + passing) ^ passing;
         // Each lane has its own addition, in which the other's slots pass everything on.
-        constexpr Slots even = 0x155;
-        constexpr Slots odd = 0x2aa;
+        constexpr Slots even = 0x15555;
+        constexpr Slots odd = 0x2aaaa;
         const Slots even_sum = (arriving & even) + (passing | odd);
         const Slots odd_sum = (arriving & odd) + (passing | even);
         return ((even_sum & even) | (odd_sum & odd)) ^ passing;
@@ -133,43 +145,29 @@ private:
     Slots leaving_ = 0;
 };
 
-/// Turns the columns below place D into the digits to fold.
-template <std::size_t Lanes>
-class LowDigits {
-public:
-    IFMA_INLINE LowDigits() noexcept : high_(zero()), whole_(zero()) {}
-
-    IFMA_INLINE Vector next(Columns sum) noexcept {
-        const Vector whole = add(sum.low, moved_up<Lanes>(high_, sum.high));
-        const Vector below = moved_up<Lanes>(whole_, whole);
-        high_ = sum.high;
-        whole_ = whole;
-        return as_factor(ripple_.digits(whole, below));
-    }
-
-    /// What the vectors so far hand up to the next place.
-    IFMA_INLINE Vector overflow() const noexcept {
-        return add(moved_up<Lanes>(add(high_, carry_of(whole_)), zero()), ripple_.leaving());
-    }
-
-private:
-    Vector high_;
-    Vector whole_;
-    Ripple<Lanes> ripple_;
-};
-
 /// Turns columns into digits and drops the first place, whose digit is zero.
 template <std::size_t Lanes>
 class ResultDigits {
 public:
     IFMA_INLINE ResultDigits() noexcept : high_(zero()) {}
 
-    /// `low_above` is the low halves of the next vector.
+    /// `low_above` is the low halves of the vector after the last.
+    template <std::size_t Count>
+    IFMA_INLINE void next(Vector* digits, const Columns* sums, Vector low_above) noexcept {
+        IFMA_UNROLL for (std::size_t v = 0; v < Count; ++v) {
+            const Columns sum = sums[v];
+            const Vector above = v + 1 < Count ? sums[v + 1].low : low_above;
+            digits[v] = carried_once(add(moved_down<Lanes>(sum.low, above), sum.high),
+                                     add(sum.low, moved_up<Lanes>(high_, sum.high)));
+            high_ = sum.high;
+        }
+        ripple_.template finish<Count>(digits);
+    }
+
     IFMA_INLINE Vector next(Columns sum, Vector low_above) noexcept {
-        const Vector whole = add(moved_down<Lanes>(sum.low, low_above), sum.high);
-        const Vector below = add(sum.low, moved_up<Lanes>(high_, sum.high));
-        high_ = sum.high;
-        return digit_of(ripple_.digits(whole, below));
+        Vector digits;
+        next<1>(&digits, &sum, low_above);
+        return digits;
     }
 
 private:

@@ -14,6 +14,32 @@ namespace {
 template <std::size_t Lanes>
 constexpr std::size_t fold_rows = 2 * places<Lanes>;
 
+/// Turns the columns below place D into the digits to fold.
+template <std::size_t Lanes>
+class LowDigits {
+public:
+    IFMA_INLINE LowDigits() noexcept : high_(zero()), whole_(zero()) {}
+
+    IFMA_INLINE Vector next(Columns sum) noexcept {
+        const Vector whole = add(sum.low, moved_up<Lanes>(high_, sum.high));
+        Vector digits = carried_once(whole, moved_up<Lanes>(whole_, whole));
+        ripple_.template finish<1>(&digits);
+        high_ = sum.high;
+        whole_ = whole;
+        return digits;
+    }
+
+    /// What the vectors so far hand up to the next place.
+    IFMA_INLINE Vector overflow() const noexcept {
+        return add(moved_up<Lanes>(add(high_, carry_of(whole_)), zero()), ripple_.leaving());
+    }
+
+private:
+    Vector high_;
+    Vector whole_;
+    Ripple<Lanes> ripple_;
+};
+
 /// Folds every digit below place D. Returns what else they hand up to it.
 template <std::size_t Lanes>
 IFMA_INLINE Vector fold(ColumnArray columns, Limb* digits, const Reducer& reducer) noexcept {
@@ -68,7 +94,7 @@ class LoopedRing final : public FoldingRing {
 public:
     LoopedRing(Span<const Modulus> moduli, std::size_t vectors)
         : FoldingRing(moduli, vectors, 4 * vectors + row_vectors<Lanes>(vectors),
-                      fold_rows<Lanes>) {}
+                      {fold_rows<Lanes>}) {}
 
     void multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const override {
         product_of<Lanes>(ColumnArray(scratch), a, b, reducer().vectors, rows(scratch));

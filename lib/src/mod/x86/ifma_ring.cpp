@@ -23,9 +23,9 @@ IFMA_INLINE void scan(Limb* out, const Limb* table, std::size_t entries, std::si
         const Limb* entry = table + done * slots;
         Vector index = zero();
         for (std::size_t i = 0; i < entries; ++i, entry += vectors * slots) {
-            const Vector mask = choose(where_equal(index, wanted), splat(~Limb{0}), zero());
+            const Vector mask = ones_where_equal(index, wanted);
             IFMA_UNROLL for (std::size_t v = 0; v < Width; ++v) {
-                found[v] = or_and(found[v], mask, load(entry, v));
+                found[v] = merge(found[v], mask, entry, v);
             }
             index = add(index, splat(1));
         }
@@ -49,27 +49,27 @@ IFMA_FUNCTION void select_entry(Limb* out, const Limb* table, std::size_t entrie
 }  // namespace
 
 FoldingRing::FoldingRing(Span<const Modulus> moduli, std::size_t vectors,
-                         std::size_t scratch_vectors, std::size_t fold_rows)
+                         std::size_t scratch_vectors, FoldRows rows)
     : DigitRing(moduli, {radix_bits, vectors * slots / moduli.size(), vectors * slots,
                          scratch_vectors * slots}),
-      fold_table_(fold_rows * vectors * slots),
+      fold_table_(rows.count * vectors * slots),
       reducer_{vectors, modulus_digits(), quotient_factors(), fold_table_.data()} {
     std::vector<InversePowers> powers;
     powers.reserve(moduli.size());
-    for (const Modulus& m : moduli) powers.emplace_back(m, radix_bits);
+    for (const Modulus& m : moduli) powers.emplace_back(m);
     LimbBuffer row(vectors * slots);
-    for (std::size_t r = fold_rows; r-- > 0;) {
+    for (std::size_t r = rows.count; r-- > 0;) {
         for (std::size_t lane = 0; lane < moduli.size(); ++lane) {
-            powers[lane].step();
+            powers[lane].step(r + 1 == rows.count ? rows.last_bits : rows.step_bits);
             put(row.data(), lane, powers[lane].value());
         }
-        put_row(fold_table_.data() + r * slots, fold_rows, row.data(), vectors);
+        put_row(fold_table_.data() + r * slots, rows.count, row.data(), vectors);
     }
 }
 
-void FoldingRing::select(Limb* out, const Limb* table, std::size_t entries,
-                         const Limb* digits) const noexcept {
-    select_entry(out, table, entries, reducer_.vectors, {digits, layout().lanes});
+void FoldingRing::select(const Lookup& lookup) const noexcept {
+    select_entry(lookup.out, lookup.table, lookup.entries, reducer_.vectors,
+                 {lookup.digits, layout().lanes});
 }
 
 }  // namespace rsakit::mod::ifma

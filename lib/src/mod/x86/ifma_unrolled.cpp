@@ -3,7 +3,7 @@
 // One operation has no independent work to wait behind, so the order is chosen to hide latency:
 //
 //  1. The product sweeps a window of V vectors of columns along a. Each step finishes the lowest,
-//     whose carries then resolve while the next steps multiply.
+//     which is cut into digits while the next steps multiply.
 //  2. The window ends as the upper half. Every low digit is folded straight onto it, by its own row
 //     of the table, so no row waits for another.
 //  3. The last rows are staggered: they go to the lower vectors first. The Montgomery quotient and
@@ -17,12 +17,66 @@
 namespace rsakit::mod::ifma {
 namespace {
 
+/// Cuts the columns below place D into digits to fold, with no ripple to wait for.
+///
+/// The table has a row for whatever weight a digit has, so these digits are spaced 51 bits apart,
+/// not 52. Column i then starts i bits into digit i, and the rest of it goes to digit i + 1:
+///
+///     bit        0          51         102        153
+///     digits     |    0     |    1     |    2     |
+///     columns    |     0    ~|     1    ~|     2    ~|          ~ overlaps the next
+///
+/// A column is below 2^60 and i below 40, so the rest is below 2^48. It joins a piece of 51 bits,
+/// and the sum fits the multiplier as it stands.
+template <std::size_t Lanes>
+class NarrowDigits {
+public:
+    static constexpr std::size_t bits = radix_bits - 1;
+    static constexpr std::size_t max_columns = 40;
+
+    IFMA_INLINE NarrowDigits() noexcept : high_(zero()), rest_(zero()) {}
+
+    /// The digits of vector v. The vectors come in order.
+    IFMA_INLINE Vector next(std::size_t v, Columns sum) noexcept {
+        const Vector whole = add(sum.low, moved_up<Lanes>(high_, sum.high));
+        const Vector piece = bit_and(shift_left(whole, load(cuts.start, v)), splat(low_bits(bits)));
+        const Vector rest = shift_right(whole, load(cuts.length, v));
+        const Vector digits = add(piece, moved_up<Lanes>(rest_, rest));
+        high_ = sum.high;
+        rest_ = rest;
+        return digits;
+    }
+
+    /// In the first place: digit D, and the high halves that belong to column D.
+    IFMA_INLINE Vector last_digit() const noexcept { return moved_up<Lanes>(rest_, zero()); }
+    IFMA_INLINE Vector overflow() const noexcept { return moved_up<Lanes>(high_, zero()); }
+
+private:
+    /// Where the piece of each column starts within its digit, and how long it is.
+    struct alignas(64) Cuts {
+        Limb start[max_columns * Lanes];
+        Limb length[max_columns * Lanes];
+    };
+    static constexpr Cuts cuts = [] {
+        Cuts all{};
+        for (std::size_t slot = 0; slot < max_columns * Lanes; ++slot) {
+            all.start[slot] = slot / Lanes;
+            all.length[slot] = bits - slot / Lanes;
+        }
+        return all;
+    }();
+
+    Vector high_;
+    Vector rest_;
+};
+
 template <std::size_t Lanes, std::size_t V>
 class Unrolled {
 public:
-    /// One for each place from 1 to D - 1.
-    static constexpr std::size_t fold_rows = V * places<Lanes> - 1;
-    static_assert(fold_rows < 40, "more rows need more spare bits");
+    /// One for each narrow digit from 1 to D. Digit i weighs 2^(51i), and place D weighs 2^(52D).
+    static constexpr std::size_t fold_rows = V * places<Lanes>;
+    static constexpr FoldRows table_rows = {fold_rows, NarrowDigits<Lanes>::bits, fold_rows};
+    static_assert(fold_rows <= NarrowDigits<Lanes>::max_columns);
 
     IFMA_FUNCTION static void multiply(Limb* out, const Limb* a, const Limb* b, Limb* low_digits,
                                        const Reducer& reducer) noexcept {
@@ -55,8 +109,8 @@ public:
 private:
     using EachPlace = std::make_index_sequence<places<Lanes>>;
 
-    /// The rows before the last 12, which are staggered.
-    static constexpr std::size_t plain_rows = fold_rows > 12 ? fold_rows - 12 : 1;
+    /// The rows before the last 6, which are staggered.
+    static constexpr std::size_t plain_rows = fold_rows - 6;
     static constexpr std::size_t lower_vectors = (V + 1) / 2;
 
     IFMA_INLINE explicit Unrolled(Limb* low_digits) noexcept : low_digits_(low_digits) {
@@ -105,7 +159,7 @@ private:
 
     /// Stores the digits of vector v of the product, and slides the window.
     IFMA_INLINE void retire(std::size_t v, Columns sum) noexcept {
-        store(low_digits_, v, low_.next(sum));
+        store(low_digits_, v, low_.next(v, sum));
         // Hand to hand: clang would take a plain copy for memmove, and keep the window in memory.
         Columns incoming = no_columns();
         IFMA_UNROLL for (std::size_t g = 1; g <= V; ++g) {
@@ -133,6 +187,7 @@ private:
 
     IFMA_INLINE void reduce(Limb* out, Vector (&result)[V], const Reducer& reducer) noexcept {
         const Limb* table = afresh(reducer.fold_table);
+        store(low_digits_, V, low_.last_digit());
         const Vector overflow = low_.overflow();
         for (std::size_t row = 0; row < plain_rows; ++row) fold<0, V>(table, row);
         fold_staggered<0, lower_vectors>(table);
@@ -143,14 +198,20 @@ private:
             window_[v].add_product(q, load(reducer.modulus, v));
         }
         ResultDigits<Lanes> digits;
-        IFMA_UNROLL for (std::size_t v = 0; v < V; ++v) {
-            result[v] = digits.next(window_[v], v + 1 < V ? window_[v + 1].low : zero());
+        IFMA_UNROLL for (std::size_t v = 0; v < V; v += 2) {
+            if (v + 1 == V) {
+                result[v] = digits.next(window_[v], zero());
+            } else {
+                const Vector above = v + 2 < V ? window_[v + 2].low : zero();
+                digits.template next<2>(result + v, window_ + v, above);
+                store(out, v + 1, result[v + 1]);
+            }
             store(out, v, result[v]);
         }
     }
 
     Columns window_[V];
-    LowDigits<Lanes> low_;
+    NarrowDigits<Lanes> low_;
     Limb* low_digits_;
 };
 
@@ -158,7 +219,7 @@ template <std::size_t Lanes, std::size_t V>
 class UnrolledRing final : public FoldingRing {
 public:
     explicit UnrolledRing(Span<const Modulus> moduli)
-        : FoldingRing(moduli, V, V, Unrolled<Lanes, V>::fold_rows) {}
+        : FoldingRing(moduli, V, V + 1, Unrolled<Lanes, V>::table_rows) {}
 
     void multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const override {
         Unrolled<Lanes, V>::multiply(out, a, b, scratch, reducer());

@@ -144,9 +144,9 @@ IFMA_INLINE Vector bit_and(Vector a, Vector b) noexcept {
 IFMA_INLINE Vector bit_or(Vector a, Vector b) noexcept {
     return _mm512_or_si512(a, b);
 }
-/// base | (a & b)
-IFMA_INLINE Vector or_and(Vector base, Vector a, Vector b) noexcept {
-    return _mm512_ternarylogic_epi64(base, a, b, 0xf8);
+/// base | (mask & memory[index]), for a mask from ones_where_equal.
+IFMA_INLINE Vector merge(Vector base, Vector mask, const Limb* memory, std::size_t index) noexcept {
+    return _mm512_ternarylogic_epi64(base, mask, _mm512_load_si512(memory + index * 8), 0xf8);
 }
 template <unsigned Bits>
 IFMA_INLINE Vector shift_right_signed(Vector value) noexcept {
@@ -166,6 +166,18 @@ IFMA_INLINE Slots where_equal(Vector a, Vector b) noexcept {
 }
 IFMA_INLINE Slots where_greater(Vector a, Vector b) noexcept {
     return _mm512_cmpgt_epu64_mask(a, b);
+}
+/// The barrier keeps this a vector, as in `load`: a compiler would sooner mask the loads.
+IFMA_INLINE Vector ones_where_equal(Vector a, Vector b) noexcept {
+    Vector ones = _mm512_movm_epi64(_mm512_cmpeq_epu64_mask(a, b));
+#if !defined(RSAKIT_TAINT_MSAN)
+    asm("" : "+v"(ones));
+#endif
+    return ones;
+}
+/// The slots of two vectors, as one set of 16.
+IFMA_INLINE Slots join(Slots low, Slots high) noexcept {
+    return _mm512_kunpackb(static_cast<__mmask16>(high), static_cast<__mmask16>(low));
 }
 /// Bits of `slots` past the eighth are ignored.
 IFMA_INLINE Vector choose(Slots slots, Vector if_set, Vector if_clear) noexcept {

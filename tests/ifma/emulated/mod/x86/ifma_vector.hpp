@@ -60,7 +60,7 @@ Vector as_factor(const Vector& value);
 
 Vector bit_and(const Vector& a, const Vector& b);
 Vector bit_or(const Vector& a, const Vector& b);
-Vector or_and(const Vector& base, const Vector& a, const Vector& b);
+Vector merge(const Vector& base, const Vector& mask, const Limb* memory, std::size_t index);
 Vector shift_right(const Vector& value, const Vector& bits);
 Vector shift_left(const Vector& value, const Vector& bits);
 Vector shift_right_signed(const Vector& value, unsigned bits);
@@ -71,6 +71,10 @@ Vector shift_right_signed(const Vector& value) {
 
 Slots where_equal(const Vector& a, const Vector& b);
 Slots where_greater(const Vector& a, const Vector& b);
+Vector ones_where_equal(const Vector& a, const Vector& b);
+inline Slots join(Slots low, Slots high) {
+    return low | high << 8;
+}
 Vector choose(Slots slots, const Vector& if_set, const Vector& if_clear);
 
 Vector pick(const Vector& low, const Vector& high, const Vector& indices);
