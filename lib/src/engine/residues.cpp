@@ -103,6 +103,10 @@ std::vector<SecretNat> Residues::store(std::size_t count) {
         const mod::Ring& ring = *part->ring;
         SecretNat lanes(ring.layout().lanes * ring.width());
         ring.store(lanes.data(), part->element(), part->scratch());
+        if (ring.layout().lanes == 1) {
+            values.push_back(std::move(lanes));
+            continue;
+        }
         for (std::size_t lane = 0; lane < ring.layout().lanes && values.size() < count; ++lane) {
             values.emplace_back(
                 LimbView(lanes.data() + lane * ring.width(), ring.modulus(lane).size()));

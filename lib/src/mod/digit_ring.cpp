@@ -21,8 +21,21 @@ std::size_t total_scratch(const DigitLayout& digits, std::size_t bits) noexcept 
 
 void to_digits(Limb* out, std::size_t stride, std::size_t count, std::size_t radix_bits,
                LimbView value) noexcept {
-    for (std::size_t i = 0; i < count; ++i) {
-        out[i * stride] = limbs::bits_at(value, i * radix_bits, radix_bits);
+    const Limb mask = low_bits(radix_bits);
+    const Limb* next = value.begin();
+    Limb pending = 0;
+    std::size_t filled = 0;
+    for (; count > 0; --count, out += stride) {
+        if (filled < radix_bits) {
+            const Limb limb = next != value.end() ? *next++ : 0;
+            *out = (pending | limb << filled) & mask;
+            pending = limb >> (radix_bits - filled);
+            filled += limb_bits - radix_bits;
+        } else {
+            *out = pending & mask;
+            pending >>= radix_bits;
+            filled -= radix_bits;
+        }
     }
 }
 

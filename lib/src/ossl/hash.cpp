@@ -104,7 +104,7 @@ std::string letters_and_digits(std::string_view name) {
 
 Digest hash_after(Hash hash, ByteView first, std::initializer_list<ByteView> rest) {
     Hasher hasher(hash);
-    hasher.update(first);
+    if (!first.empty()) hasher.update(first);
     for (const ByteView part : rest) hasher.update(part);
     return hasher.finish();
 }

@@ -9,9 +9,16 @@
 namespace rsakit::rsa::oaep {
 namespace {
 
+/// The default scheme's is kept, since an encryption is short enough to notice one hash.
+ossl::Digest hash_of_label(const Oaep& scheme) {
+    static const ossl::Digest of_nothing = ossl::hash(Hash::sha256, {});
+    const bool usual = scheme.hash == Hash::sha256 && scheme.label.empty();
+    return usual ? of_nothing : ossl::hash(scheme.hash, scheme.label);
+}
+
 struct Fields {
     Fields(ByteSpan block, const Oaep& scheme)
-        : label_hash(ossl::hash(scheme.hash, scheme.label)),
+        : label_hash(hash_of_label(scheme)),
           mgf1_hash(scheme.mgf1_hash.value_or(scheme.hash)),
           seed(block.subspan(1, label_hash.size())),
           data(block.subspan(1 + seed.size(), block.size() - 1 - seed.size())) {}

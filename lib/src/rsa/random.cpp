@@ -7,16 +7,20 @@
 
 namespace rsakit::rsa {
 
+void fill_with_secrets(void* data, std::size_t size) {
+    ossl::fill_random(data, size);
+    ct::classify(data, size);
+}
+
 SecretBytes random_secret_bytes(std::size_t size) {
-    SecretBytes bytes = ossl::random_bytes(size);
-    ct::classify(bytes.data(), size);
+    SecretBytes bytes(size);
+    fill_with_secrets(bytes.data(), size);
     return bytes;
 }
 
 SecretNat random_number(std::size_t limbs) {
     SecretNat number(limbs);
-    ossl::fill_random(number.data(), limbs * sizeof(Limb));
-    ct::classify(number.data(), limbs * sizeof(Limb));
+    fill_with_secrets(number.data(), limbs * sizeof(Limb));
     return number;
 }
 

@@ -1,10 +1,11 @@
-// Secret random values. Both throw a self-check error if the random source fails.
+// Secret random values. All throw a self-check error if the random source fails.
 #pragma once
 
 #include "num/secret_nat.hpp"
 
 namespace rsakit::rsa {
 
+void fill_with_secrets(void* data, std::size_t size);
 SecretBytes random_secret_bytes(std::size_t size);
 
 /// Uniform in `limbs` limbs. With one limb more than a modulus, its residue is as good as uniform.

@@ -137,7 +137,9 @@ void encode_message(ByteSpan block, const PublicState& key, const EncryptionSche
                         std::to_string(room) +
                         " bytes with this padding; the age format takes any size");
     } else if (const Oaep* oaep = std::get_if<Oaep>(&scheme)) {
-        oaep::encode(block, *oaep, message, random_secret_bytes(ossl::digest_size(oaep->hash)));
+        ossl::Digest seed(ossl::digest_size(oaep->hash));
+        fill_with_secrets(seed.data(), seed.size());
+        oaep::encode(block, *oaep, message, seed);
     } else {
         pkcs1_encryption::encode(block, message,
                                  pkcs1_encryption::random_padding(block.size(), message.size()));

@@ -61,6 +61,7 @@ struct Reducer {
 /// The part that the three rings share. Elements are whole vectors, and digits are below B.
 class FoldingRing : public DigitRing {
 public:
+    void load_any(Limb* out, const LimbView* values, Limb* scratch) const final;
     void select(const Lookup& lookup) const noexcept final;
 
 protected:
@@ -68,8 +69,13 @@ protected:
                 FoldRows rows);
 
     const Reducer& reducer() const noexcept { return reducer_; }
+    bool divide_by_r(Limb* out, const Limb* a, Limb* scratch) const override;
 
 private:
+    /// out = x / R, for the digits of x at the start of scratch, twice as many as an element has.
+    /// If x is below R^2 / 2, then out is below R.
+    virtual void reduce_digits(Limb* out, Limb* scratch) const noexcept = 0;
+
     LimbBuffer fold_table_;
     Reducer reducer_;
 };

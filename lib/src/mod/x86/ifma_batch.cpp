@@ -9,8 +9,6 @@
 
 #include <algorithm>
 
-#include "num/limbs.hpp"
-
 namespace rsakit::mod::ifma {
 namespace {
 
@@ -95,7 +93,7 @@ public:
 
     void multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const override {
         form_product(out, a, b, scratch);
-        reduce(out, scratch);
+        reduce_digits(out, scratch);
     }
 
     void square(Limb* out, const Limb* a, std::size_t times, Limb* scratch) const override {
@@ -115,20 +113,6 @@ public:
         square(out, a, times, scratch);
     }
 
-    // The reduction takes a value below R^2 / 2 as it would a product, and leaves less than R.
-    // Each product with R^2 then multiplies by R, and the first brings it below 3m.
-    void load_any(Limb* out, const LimbView* values, Limb* scratch) const override {
-        const std::size_t columns = 2 * reducer().vectors;
-        const auto fits = [&](LimbView x) { return x.size() * limb_bits < columns * radix_bits; };
-        if (!std::all_of(values, values + slots, fits)) return Ring::load_any(out, values, scratch);
-        for (std::size_t lane = 0; lane < slots; ++lane) {
-            to_digits(scratch + lane, slots, columns, radix_bits, values[lane]);
-        }
-        reduce(out, scratch);
-        multiply(out, out, r_squared(), scratch);
-        multiply(out, out, r_squared(), scratch);
-    }
-
 private:
     /// Whether Karatsuba pays: from 40 digits, if each half is whole strips.
     static constexpr bool halves(std::size_t digits) noexcept {
@@ -142,16 +126,15 @@ private:
         karatsuba<H>(scratch, a, b, digits / 2, spare, scratch + (2 * digits + 1) * slots);
     }
 
-    void reduce(Limb* out, Limb* columns) const noexcept {
+    // In this layout, digits are columns as they stand.
+    void reduce_digits(Limb* out, Limb* columns) const noexcept override {
         NoScan no_scan;
         reduce_strips<H>(out, columns, reducer(), upper_modulus_.data(), no_scan);
     }
 
     // With no product to add, the reduction leaves less than 2m.
     bool divide_by_r(Limb* out, const Limb* a, Limb* scratch) const override {
-        const std::size_t limbs = layout().element_limbs;
-        limbs::assign(scratch, 2 * limbs, {a, limbs});
-        reduce(out, scratch);
+        FoldingRing::divide_by_r(out, a, scratch);
         reduce_once(out, scratch, reducer());
         return true;
     }

@@ -61,6 +61,11 @@ IFMA_INLINE Columns no_columns() noexcept {
     return {zero(), zero()};
 }
 
+/// Plain digits, moved up one place as those of a product are.
+IFMA_INLINE Columns as_product(Vector digits) noexcept {
+    return {zero(), digits};
+}
+
 /// For a square: adds the products of digit s with those digits of its row that are above it.
 /// The row's vector is `distance` vectors above the digit's.
 template <std::size_t Lanes>

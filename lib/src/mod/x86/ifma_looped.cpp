@@ -88,6 +88,11 @@ IFMA_FUNCTION void square_of(ColumnArray columns, const Limb* a, std::size_t vec
     square_columns<Lanes>(columns, a, vectors, rows);
 }
 
+/// Turns vectors of digits into columns where they lie, which takes twice the room.
+IFMA_FUNCTION void spread_out(Limb* memory, std::size_t count) noexcept {
+    for (std::size_t v = count; v-- > 0;) ColumnArray(memory).set(v, as_product(load(memory, v)));
+}
+
 /// Scratch is the columns, then the rows.
 template <std::size_t Lanes>
 class LoopedRing final : public FoldingRing {
@@ -109,6 +114,11 @@ public:
     }
 
 private:
+    void reduce_digits(Limb* out, Limb* scratch) const noexcept override {
+        spread_out(scratch, 2 * reducer().vectors);
+        reduce<Lanes>(out, ColumnArray(scratch), reducer());
+    }
+
     Limb* rows(Limb* scratch) const noexcept { return scratch + 4 * layout().element_limbs; }
 };
 

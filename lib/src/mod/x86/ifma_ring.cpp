@@ -1,9 +1,12 @@
-// What the ifma rings share: the fold table, and the scan of a table of powers.
+// What the ifma rings share: the fold table, the ways in and out, and reading a table of powers.
 #include "mod/x86/ifma.hpp"
 
 #if defined(RSAKIT_HAS_IFMA)
 
+#include <algorithm>
 #include <vector>
+
+#include "num/limbs.hpp"
 
 namespace rsakit::mod::ifma {
 namespace {
@@ -65,6 +68,27 @@ FoldingRing::FoldingRing(Span<const Modulus> moduli, std::size_t vectors,
         }
         put_row(fold_table_.data() + r * slots, rows.count, row.data(), vectors);
     }
+}
+
+// Each product with R^2 multiplies by R. That factor is below m, so the first of them already
+// brings a value below R within the ring's bound.
+void FoldingRing::load_any(Limb* out, const LimbView* values, Limb* scratch) const {
+    const std::size_t lanes = layout().lanes;
+    const std::size_t digits = 2 * digit_layout().digits;
+    const auto fits = [&](LimbView x) { return x.size() * limb_bits < digits * radix_bits; };
+    if (!std::all_of(values, values + lanes, fits)) return Ring::load_any(out, values, scratch);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        to_digits(scratch + lane, lanes, digits, radix_bits, values[lane]);
+    }
+    reduce_digits(out, scratch);
+    multiply(out, out, r_squared(), scratch);
+    multiply(out, out, r_squared(), scratch);
+}
+
+bool FoldingRing::divide_by_r(Limb* out, const Limb* a, Limb* scratch) const {
+    limbs::assign(scratch, 2 * layout().element_limbs, {a, layout().element_limbs});
+    reduce_digits(out, scratch);
+    return false;
 }
 
 void FoldingRing::select(const Lookup& lookup) const noexcept {

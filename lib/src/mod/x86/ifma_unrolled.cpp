@@ -106,6 +106,18 @@ public:
         }
     }
 
+    /// Reduces the 2V vectors of `digits`, and spoils them.
+    IFMA_FUNCTION static void reduce_digits(Limb* out, Limb* digits,
+                                            const Reducer& reducer) noexcept {
+        Unrolled work(digits);
+        for (std::size_t v = 0; v < V; ++v) work.retire(v, as_product(load(digits, v)));
+        IFMA_UNROLL for (std::size_t v = 0; v < V; ++v) {
+            work.window_[v] = as_product(load(digits, V + v));
+        }
+        Vector result[V];
+        work.reduce(out, result, reducer);
+    }
+
 private:
     using EachPlace = std::make_index_sequence<places<Lanes>>;
 
@@ -219,13 +231,18 @@ template <std::size_t Lanes, std::size_t V>
 class UnrolledRing final : public FoldingRing {
 public:
     explicit UnrolledRing(Span<const Modulus> moduli)
-        : FoldingRing(moduli, V, V + 1, Unrolled<Lanes, V>::table_rows) {}
+        : FoldingRing(moduli, V, 2 * V, Unrolled<Lanes, V>::table_rows) {}
 
     void multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const override {
         Unrolled<Lanes, V>::multiply(out, a, b, scratch, reducer());
     }
     void square(Limb* out, const Limb* a, std::size_t times, Limb* scratch) const override {
         Unrolled<Lanes, V>::square(out, a, times, scratch, reducer());
+    }
+
+private:
+    void reduce_digits(Limb* out, Limb* scratch) const noexcept override {
+        Unrolled<Lanes, V>::reduce_digits(out, scratch, reducer());
     }
 };
 
