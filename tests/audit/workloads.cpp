@@ -4,6 +4,7 @@
 
 #include "audit/harness.hpp"
 #include "num/limbs.hpp"
+#include "rsa/access.hpp"
 #include "support/seeded.hpp"
 
 namespace rsakit::audit {
@@ -82,6 +83,9 @@ Limb use_key(const PrivateKey& key) {
     require(public_key.verify("message", key.sign("message")), "a signature is wrong");
     require(public_key.verify("e", key.sign_batch({"a", "b", "c", "d", "e"}, pss)[4], pss),
             "a signature of a batch is wrong");
+
+    // Later pairs are made several at a time.
+    rsa::Access::state(key).tables(engine::Packing::single).blinding.clear();
 
     const Oaep oaep{Hash::sha1};
     const Pkcs1v15Encryption pkcs1;

@@ -19,8 +19,8 @@ struct BlindingPair {
     unsigned fork_generation;
 };
 
-/// Lends each operation a pair of its own. A fresh one costs an inversion per slot, so a used one
-/// is squared and lent again, a limited number of times and never across a fork.
+/// Lends each operation a pair of its own. Inversions are dear, so fresh pairs share one, and a
+/// used pair is squared and lent again, a limited number of times and never across a fork.
 class BlindingPool {
 public:
     static constexpr unsigned uses_per_pair = 32;
@@ -37,13 +37,18 @@ public:
     void clear() const noexcept;
 
 private:
+    engine::Residues random_residues() const;
+    /// Makes `count` independent pairs, and keeps all but one. Null if some r has no inverse.
+    std::unique_ptr<BlindingPair> try_fresh(std::size_t count) const;
     std::unique_ptr<BlindingPair> fresh() const;
+    void keep(std::unique_ptr<BlindingPair> pair) const noexcept;
 
     const engine::Moduli& moduli_;
     std::size_t width_;
     const engine::Exponents& e_;
     /// Atomic places rather than a locked list, which a fork could leave locked in the child.
     mutable std::array<std::atomic<BlindingPair*>, 64> idle_{};
+    mutable std::atomic<bool> used_{false};
 };
 
 }  // namespace rsakit::rsa
