@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "bench/oracle/referee.hpp"
+#include "bench/oracle/seeded_key.hpp"
 #include "bench/peers/peers.hpp"
-#include "bench/row.hpp"
+#include "bench/report/row.hpp"
 #include "bench/timing/pace.hpp"
-#include "bench/work/referee.hpp"
-#include "bench/work/seeded_key.hpp"
 
 namespace rsakit::bench {
 

@@ -16,6 +16,7 @@ class Layers(CliTest):
             "app/io/b.cpp": "<frame/command.hpp>",
             "app/io/c.cpp": '"io/../frame/command.hpp"',
             "app/bench/deeper/d.hpp": '"commands/program.hpp"',
+            "app/bench/work/i.cpp": '"bench/peers/peer.hpp"',
             "app/keys/e.cpp": "<openssl/evp.h>",
             "app/stray.cpp": "<string>",
             "lib/src/num/f.cpp": '"io/file.hpp"',

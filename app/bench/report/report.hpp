@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/row.hpp"
+#include "bench/report/row.hpp"
 
 namespace rsakit::bench {
 

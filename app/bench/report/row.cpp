@@ -1,4 +1,4 @@
-#include "bench/row.hpp"
+#include "bench/report/row.hpp"
 
 namespace rsakit::bench {
 

@@ -1,4 +1,4 @@
-#include "bench/work/seeded_key.hpp"
+#include "bench/oracle/seeded_key.hpp"
 
 #include <string>
 #include <vector>

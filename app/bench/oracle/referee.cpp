@@ -1,9 +1,9 @@
-#include "bench/work/referee.hpp"
+#include "bench/oracle/referee.hpp"
 
 #include <algorithm>
 
+#include "bench/oracle/seeded_key.hpp"
 #include "bench/timing/seeded_stream.hpp"
-#include "bench/work/seeded_key.hpp"
 #include "ec/sec1.hpp"
 #include "keyio/write_key.hpp"
 #include "ossl/hash.hpp"
