@@ -38,23 +38,21 @@ struct [[gnu::may_alias]] Place {
 /// way, so their indices are constants, and all columns share it. `count` is public.
 template <class Visit>
 [[gnu::always_inline]] inline void count_down(std::size_t count, Visit visit) noexcept {
-#define RSAKIT_RUNG(n) \
-    case n:            \
-        visit(n - 1);  \
-        [[fallthrough]];
+    // clang-format off
+#define RSAKIT_RUNG(n) case n: visit((n) - 1); [[fallthrough]];
     switch (count) {
         default:
             while (count > 17) visit(--count);
             [[fallthrough]];
-            // clang-format off
         RSAKIT_RUNG(17) RSAKIT_RUNG(16) RSAKIT_RUNG(15) RSAKIT_RUNG(14) RSAKIT_RUNG(13)
         RSAKIT_RUNG(12) RSAKIT_RUNG(11) RSAKIT_RUNG(10) RSAKIT_RUNG(9) RSAKIT_RUNG(8)
         RSAKIT_RUNG(7) RSAKIT_RUNG(6) RSAKIT_RUNG(5) RSAKIT_RUNG(4) RSAKIT_RUNG(3)
         RSAKIT_RUNG(2) RSAKIT_RUNG(1)
-                // clang-format on
-                case 0 : break;
+        case 0:
+            break;
     }
 #undef RSAKIT_RUNG
+    // clang-format on
 }
 
 /// One Montgomery product, a = a * b / R, in place.
@@ -208,11 +206,11 @@ constexpr std::size_t radix_for_bits(std::size_t bits) noexcept {
 /// The primes of a 2048-bit key have their columns unrolled. Longer ones would outgrow the CPU's
 /// cache of decoded instructions, and lose.
 constexpr std::size_t unrolled_digits = digits_for(1024, 61);
+static_assert(radix_for_bits(unrolled_digits * 61) == 61);
 
 std::unique_ptr<Ring> make_ring(Span<const Modulus> moduli) {
     const std::size_t radix = radix_for_bits(moduli[0].bits());
     const std::size_t digits = digits_for(moduli[0].bits(), radix);
-    static_assert(radix_for_bits(unrolled_digits * 61) == 61);
     if (digits == unrolled_digits) {
         return std::make_unique<PortableRing<61, unrolled_digits>>(moduli);
     }
