@@ -1,4 +1,5 @@
 // The checks that run under Valgrind, MemorySanitizer or ThreadSanitizer, which do the reporting.
+#include <atomic>
 #include <thread>
 
 #include "audit/controls.hpp"
@@ -76,8 +77,20 @@ void on_threads(int count, const std::function<void()>& work) {
 /// The threads start on a fresh key, so they also race to build its tables.
 std::string share_key(const Request& request) {
     const PrivateKey key = PrivateKey::generate(640, request.options());
-    on_threads(8, [&] {
-        for (int round = 0; round < 12; ++round) leak(request.control, use_key(key));
+    constexpr int threads = 8;
+    std::atomic<int> arrivals{0};
+    on_threads(threads, [&] {
+        Limb result = 0;
+        for (int round = 1; round <= 12; ++round) {
+            // Without meeting, fast threads can run one after another and hide a race. The meeting
+            // is relaxed, so that it orders nothing itself.
+            arrivals.fetch_add(1, std::memory_order_relaxed);
+            while (arrivals.load(std::memory_order_relaxed) < round * threads) {
+                std::this_thread::yield();
+            }
+            leak(request.control, result);
+            result = use_key(key);
+        }
     });
 
     const keyio::KeyMaterial material = rsa::material_of(key);
