@@ -146,7 +146,12 @@ IFMA_INLINE Vector bit_or(Vector a, Vector b) noexcept {
 }
 /// base | (mask & memory[index]), for a mask from ones_where_equal.
 IFMA_INLINE Vector merge(Vector base, Vector mask, const Limb* memory, std::size_t index) noexcept {
-    return _mm512_ternarylogic_epi64(base, mask, _mm512_load_si512(memory + index * 8), 0xf8);
+    const Vector value = _mm512_load_si512(memory + index * 8);
+#if defined(RSAKIT_TAINT_MSAN)  // MemorySanitizer reports every secret in ternary logic too.
+    return bit_or(base, bit_and(mask, value));
+#else
+    return _mm512_ternarylogic_epi64(base, mask, value, 0xf8);
+#endif
 }
 template <unsigned Bits>
 IFMA_INLINE Vector shift_right_signed(Vector value) noexcept {
