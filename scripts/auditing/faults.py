@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -114,7 +115,7 @@ def fuzz(_: Audit) -> list[Row]:
     """ten minutes of libFuzzer on each of our parsers"""
 
     def fuzz_all() -> str:
-        succeed([ROOT / "scripts/fuzz"])
-        return "no finding"
+        runs = re.findall(r"ok +Done (\d+) runs", succeed([ROOT / "scripts/fuzz"]))
+        return f"{len(runs)} targets, {sum(map(int, runs))} inputs, no finding"
 
     return [Row("fuzzing", "", fuzz_all)]
