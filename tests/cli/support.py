@@ -23,6 +23,12 @@ def needs(*programs):
     return unittest.skipIf(missing, f"not installed: {' '.join(missing)}")
 
 
+def sanitized():
+    with open(RSAKIT, "rb") as program:
+        contents = program.read()
+    return any(b"__%ssan_init" % kind in contents for kind in (b"a", b"t", b"m"))
+
+
 def code_blocks(markdown):
     """The language, the file name that may follow it, and the code of each block."""
     return re.findall(r"(?ms)^```(\w*) ?(\S*)\n(.*?)^```$", markdown)

@@ -6,7 +6,7 @@ import resource
 import subprocess
 import unittest
 
-from support import BAD_KEY, REJECTED, RSAKIT, USAGE, CliTest, needs
+from support import BAD_KEY, REJECTED, RSAKIT, USAGE, CliTest, needs, sanitized
 
 MIB = 1 << 20
 
@@ -15,12 +15,6 @@ def cap():
     """Time is capped as CPU time, which a busy machine does not stretch."""
     resource.setrlimit(resource.RLIMIT_AS, (256 * MIB, 256 * MIB))
     resource.setrlimit(resource.RLIMIT_CPU, (1, 2))
-
-
-def sanitized():
-    with open(RSAKIT, "rb") as program:
-        contents = program.read()
-    return any(b"__%ssan_init" % kind in contents for kind in (b"a", b"t", b"m"))
 
 
 def der(tag, *parts):

@@ -8,8 +8,9 @@ import stat
 import subprocess
 import termios
 import time
+import unittest
 
-from support import IO_FAILED, RSAKIT, SELF_CHECK, USAGE, CliTest, needs
+from support import IO_FAILED, RSAKIT, SELF_CHECK, USAGE, CliTest, needs, sanitized
 
 WRITERS = (
     "sign -k key data",
@@ -253,6 +254,7 @@ class Output(CliTest):
             (self.folder / "out").unlink()
 
     @needs("strace")
+    @unittest.skipIf(sanitized(), "UBSan probes memory with writes, which would get the fault")
     def test_a_temporary_name_is_removed(self):
         self.need_nameless_files()
         before = self.snapshot()
