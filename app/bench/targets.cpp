@@ -129,8 +129,10 @@ void enter(std::vector<Heat>& heats, const Case& what) {
         return first.task == what.task && (!command || first.batch == what.batch);
     });
     if (heat == heats.end()) {
-        const bool outlasts_spells = keygen || (command && what.batch > 1);
-        heats.push_back({{what}, keygen ? keys : 10, 0.6, keygen, outlasts_spells ? 1 : visits});
+        const bool outlasts_spells = keygen || (command && what.batch > 1000);
+        // A ratio of threads is the noisiest, as a host moves virtual cores on and off shared ones.
+        const std::size_t rounds = keygen ? keys : command && !outlasts_spells ? 40 : 10;
+        heats.push_back({{what}, rounds, 0.6, keygen, outlasts_spells ? 1 : visits});
     } else if (std::find(heat->cases.begin(), heat->cases.end(), what) == heat->cases.end()) {
         heat->cases.push_back(what);
     }
