@@ -115,7 +115,10 @@ Vector bit_or(const Vector& a, const Vector& b) {
     return each([&](std::size_t i) { return a.slot[i] | b.slot[i]; });
 }
 Vector merge(const Vector& base, const Vector& mask, const Limb* memory, std::size_t index) {
-    return bit_or(base, bit_and(mask, load(memory, index)));
+    const Vector value = load(memory, index);
+    return each([&](std::size_t i) {
+        return (base.slot[i] & ~mask.slot[i]) | (value.slot[i] & mask.slot[i]);
+    });
 }
 Vector shift_right(const Vector& value, const Vector& bits) {
     return each([&](std::size_t i) { return value.slot[i] >> bits.slot[i]; });

@@ -100,7 +100,7 @@ public:
         for (; times > 0; --times, a = out) multiply(out, a, a, scratch);
     }
 
-    // Entries that the squarings have no room for are read first, which also clears the result.
+    // Entries that the squarings have no room for are read first.
     void square_and_select(Limb* out, const Limb* a, std::size_t times, Limb* scratch,
                            const Lookup& lookup) const override {
         const std::size_t room = times * (reducer().vectors / H) * pass_entries;

@@ -22,8 +22,9 @@ IFMA_INLINE void scan(Limb* out, const Limb* table, std::size_t entries, std::si
                       Vector wanted, std::size_t& done) noexcept {
     for (; done + Width <= vectors; done += Width) {
         Vector found[Width];
-        IFMA_UNROLL for (Vector& vector : found) vector = zero();
         const Limb* entry = table + done * slots;
+        // Not from zeros, which draw less power until the wanted entry comes, and so run faster.
+        IFMA_UNROLL for (std::size_t v = 0; v < Width; ++v) found[v] = load(entry, v);
         Vector index = zero();
         for (std::size_t i = 0; i < entries; ++i, entry += vectors * slots) {
             const Vector mask = ones_where_equal(index, wanted);

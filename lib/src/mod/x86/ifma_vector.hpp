@@ -144,13 +144,13 @@ IFMA_INLINE Vector bit_and(Vector a, Vector b) noexcept {
 IFMA_INLINE Vector bit_or(Vector a, Vector b) noexcept {
     return _mm512_or_si512(a, b);
 }
-/// base | (mask & memory[index]), for a mask from ones_where_equal.
+/// memory[index] where a mask from ones_where_equal is set, and `base` elsewhere.
 IFMA_INLINE Vector merge(Vector base, Vector mask, const Limb* memory, std::size_t index) noexcept {
     const Vector value = _mm512_load_si512(memory + index * 8);
 #if defined(RSAKIT_TAINT_MSAN)  // MemorySanitizer reports every secret in ternary logic too.
-    return bit_or(base, bit_and(mask, value));
+    return bit_or(_mm512_andnot_si512(mask, base), bit_and(mask, value));
 #else
-    return _mm512_ternarylogic_epi64(base, mask, value, 0xf8);
+    return _mm512_ternarylogic_epi64(base, mask, value, 0xb8);
 #endif
 }
 template <unsigned Bits>
