@@ -11,10 +11,12 @@ from .running import (
     Audit,
     Harness,
     Row,
+    Stop,
     fail,
     last_line,
     marked_with_clang,
     need,
+    skip,
     succeed,
 )
 
@@ -22,6 +24,8 @@ LEAKS = ("branch", "lookup")
 # The primes and moduli of the usual keys, which have code of their own, and sizes that have none.
 RING_SIZES = (1024, 1025, 1536, 2048, 3072, 4096, 512, 768, 1280, 2500)
 SMALL_RING = (256,)
+# From here `rsakit bench leakage` says LEAKS.
+CERTAIN_T = 10
 
 # The functions that compute on secrets, by their namespaces.
 SECRET_CODE = {
@@ -151,19 +155,29 @@ def trace(audit: Audit) -> list[Row]:
 
 def leakage(audit: Audit) -> list[Row]:
     """a timing test finds the papers' methods leaking, and the default not"""
-    program = audit.program()
+    table = succeed([audit.program(), "bench", "leakage"])
+    caught = len(re.findall(r" variable .* LEAKS$", table, re.MULTILINE))
+    others: list[float] = []
+    ifma_lanes: list[float] = []
+    for kernel, cells in re.findall(r"^ *\d+ +(\S+) .* constant (.*)", table, re.MULTILINE):
+        values = [float(t) for t in re.findall(r"\d+\.\d", cells)]
+        if kernel == "ifma":
+            ifma_lanes.append(values.pop(1))
+        others += values
 
     def judge() -> str:
-        table = succeed([program, "bench", "leakage"])
-        rows = re.findall(
-            r" (constant|variable) .* (LEAKS|perhaps|none seen)$", table, re.MULTILINE
-        )
-        quiet, caught = rows.count(("constant", "none seen")), rows.count(("variable", "LEAKS"))
-        if ("constant", "LEAKS") in rows:
-            fail("a constant-time choice leaks", table)
-        if not quiet or not caught:
+        if not others or not caught:
             fail("the test is too noisy to tell anything", table)
-        doubts = rows.count(("constant", "perhaps"))
-        return f"{quiet} constant-time rows quiet, {doubts} in doubt; catches {caught} leaky ones"
+        if max(others) >= CERTAIN_T:
+            fail("a constant-time choice leaks", table)
+        return f"{len(others)} tests, |t| at most {max(others)}; catches {caught} leaky choices"
 
-    return [Row("timing test", "", judge)]
+    # This test is sharp enough to see the CPU itself: docs/security.md has the measurements.
+    def judge_ifma_lanes() -> str:
+        if not ifma_lanes:
+            skip("this CPU cannot run it")
+        if max(ifma_lanes) >= CERTAIN_T:
+            raise Stop("seen", f"|t| = {max(ifma_lanes)}; see 'Timing that depends on values'")
+        return f"|t| at most {max(ifma_lanes)}"
+
+    return [Row("timing test", "", judge), Row("timing test: bare batch", "ifma", judge_ifma_lanes)]
