@@ -256,7 +256,7 @@ TEST_CASE("short targets are spread over the run, and kept apart from long comma
     for (const Heat& heat : target_heats(session)) {
         const Case& first = heat.cases.at(0);
         CAPTURE(first.describe());
-        CHECK((heat.visits == 1) == (first.task.op == Op::keygen || first.jobs != 0));
+        CHECK((heat.visits == 1) == (first.task.op == Op::keygen || first.batch == 10'000));
         if (first.task.op != Op::sign_files) continue;
         for (const Case& what : heat.cases) CHECK(what.batch == first.batch);
     }
