@@ -12,7 +12,7 @@ namespace rsakit::provider {
 namespace {
 
 /// OpenSSL has tuned code for 1024-bit keys, which the avx2 kernel does not beat. The lower limits
-/// allow for keys that are a bit or two short. docs/provider.md has the measurements.
+/// allow for keys that are a bit or two short. docs/reference/provider.md has the measurements.
 constexpr std::size_t least_bits = 2040;
 constexpr std::size_t most_bits = 8192;
 

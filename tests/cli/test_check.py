@@ -312,7 +312,7 @@ class Files(CheckTest):
         self.assertEqual([row["baseline"] for row in rows].count("gmp"), 3)
 
     def test_the_manual_has_every_finding(self):
-        manual = (ROOT / "docs/check.md").read_text()
+        manual = (ROOT / "docs/reference/check.md").read_text()
         source = (ROOT / "app/lab/check/findings.hpp").read_text()
         names = re.findall(r'\{"(\w+)",', source)
         self.assertEqual(len(names), 10)

@@ -5,39 +5,27 @@ import re
 import shutil
 import sys
 
-from support import ROOT, RSAKIT, CliTest, code_blocks, needs
+from recipes import RecipeTest, blocks_of
+from support import ROOT, RSAKIT, code_blocks, needs
 
-RECIPES_START, *RECIPES = (ROOT / "docs/recipes.md").read_text().split("\n## ")
+RECIPES_START, *RECIPES = (ROOT / "docs/reference/interop.md").read_text().split("\n## ")
 # The program that a recipe needs, by its title.
 RECIPE_NEEDS = {"openssl": "openssl", "age": "age", "Java": "javac", "Node": "node", "Go": "go"}
 
 
-class Docs(CliTest):
-    first_in_path = []
-
-    def follow(self, blocks):
-        """Saves the blocks that name a file, and runs the shell blocks as one script."""
-        for _, name, code in blocks:
-            if name:
-                self.write(name, code)
-        script = "".join(code for language, _, code in blocks if language == "sh")
-        self.assertIn("rsakit", script)
-        path = os.pathsep.join([os.path.dirname(RSAKIT), *self.first_in_path, os.environ["PATH"]])
-        env = {"PATH": path, "XDG_CACHE_HOME": str(self.folder)}
-        self.tool("bash", "-e", "-o", "pipefail", "-x", "-c", script, env=env)
-
+class Docs(RecipeTest):
     def test_command_reference(self):
-        self.follow(code_blocks((ROOT / "docs/cli.md").read_text()))
+        self.follow(blocks_of("reference/commands.md"))
 
     def test_rotation(self):
-        self.follow(code_blocks((ROOT / "docs/rotation.md").read_text()))
+        self.follow(blocks_of("guide/rotate.md"))
 
     def test_digests_and_records(self):
-        self.follow(code_blocks((ROOT / "docs/records.md").read_text()))
+        self.follow(blocks_of("reference/tokens.md"))
 
     @needs("jq")
     def test_tokens(self):
-        self.follow(code_blocks((ROOT / "docs/tokens.md").read_text()))
+        self.follow(blocks_of("guide/tokens.md"))
 
     def test_readme(self):
         """Its blocks that start with the program. The others install it."""

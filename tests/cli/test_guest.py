@@ -20,4 +20,4 @@ class Guest(CliTest):
     def test_the_library_has_no_static_lock_or_destructor(self):
         symbols = self.tool("nm", "-A", "-u", ARCHIVE).out
         found = set(re.findall(rf"(?m)([\w.]+): +U _?({HAZARDS})$", symbols))
-        self.assertEqual(found, ALLOWED, "use `lasting` or `Lazy`: see docs/architecture.md")
+        self.assertEqual(found, ALLOWED, "use `lasting` or `Lazy`: docs/internals/architecture.md")

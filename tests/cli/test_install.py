@@ -52,7 +52,7 @@ class Install(CliTest):
     @unittest.skipIf(sanitized(), "a sanitizer's library needs its run-time in the host")
     def test_the_c_manual_runs_as_written(self):
         library = next(self.prefix.rglob("librsakit.so")).parent
-        blocks = code_blocks((ROOT / "docs/c-library.md").read_text())
+        blocks = code_blocks((ROOT / "docs/reference/c-library.md").read_text())
         for _, name, code in blocks:
             if name:
                 self.write(name, code)
@@ -95,7 +95,9 @@ class Install(CliTest):
     @needs("pkg-config")
     def test_the_documented_example_builds_with_pkg_config(self):
         [(_, name, code)] = [
-            block for block in code_blocks((ROOT / "docs/library.md").read_text()) if block[1]
+            block
+            for block in code_blocks((ROOT / "docs/reference/library.md").read_text())
+            if block[1]
         ]
         flags = self.tool(
             "pkg-config", "--cflags", "--libs", next(self.prefix.rglob("rsakit.pc"))

@@ -238,7 +238,7 @@ class Programs(ProviderTest):
             self.assertIn(self.read("new"), openssl("pkcs12 -in p12 -passin pass:p -noenc", other))
 
     def test_the_manual_runs_as_written(self):
-        blocks = code_blocks((ROOT / "docs/provider.md").read_text())
+        blocks = code_blocks((ROOT / "docs/reference/provider.md").read_text())
         for _, name, code in blocks:
             if name:
                 self.write(name, code)

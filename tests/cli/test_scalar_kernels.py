@@ -21,8 +21,8 @@ WITHOUT_R = {"ifma/chain.hpp"}
 
 
 def scalar_version(name):
-    """The names that docs/kernels.md and the comment in this source file define."""
-    manual = (ROOT / "docs/kernels.md").read_text()
+    """The names that docs/internals/kernels.md and the comment in this source file define."""
+    manual = (ROOT / "docs/internals/kernels.md").read_text()
     notation = next(code for language, _, code in code_blocks(manual) if language == "python")
     source = (ROOT / "lib/src/mod" / name).read_text()
     comment = re.search(r"(?m)^//     def multiply.*\n(//      .*\n)+", source)[0]

@@ -8,7 +8,7 @@ from support import ROOT, RSAKIT, CliTest, code_blocks
 
 class StudyPage(CliTest):
     def test_the_page(self):
-        blocks = code_blocks((ROOT / "docs/study.md").read_text())
+        blocks = code_blocks((ROOT / "docs/guide/study.md").read_text())
         script = "".join(code for language, _, code in blocks if language == "sh")
         path = os.path.dirname(RSAKIT) + os.pathsep + os.environ["PATH"]
         # Whether a row is slower depends on the machine, so a test may not.

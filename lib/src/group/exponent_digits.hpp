@@ -8,7 +8,7 @@ namespace rsakit {
 /// Reads the same window of a secret exponent in each lane.
 ///
 /// It copies the exponents side by side and reads them as vectors. Read a limb at a time through a
-/// list of pointers, sparse limbs are faster than others on a Zen 5: see docs/security.md.
+/// list of pointers, sparse limbs are faster than others on a Zen 5 (docs/reference/security.md).
 class ExponentDigits {
 public:
     explicit ExponentDigits(Span<const LimbView> exponents);

@@ -10,7 +10,7 @@
 // folds, with k as large as keeps the table in the first-level cache. The table is secret, and
 // always read in the same order.
 //
-// With its product, each lane computes this, in the notation of docs/kernels.md:
+// With its product, each lane computes this, in the notation of docs/internals/kernels.md:
 //
 //     def multiply(a, b, m, n, B, k=58):
 //         c = [0] * (2 * n)

@@ -10,7 +10,7 @@
 // enter as running sums, in the passes that resolve the carries. With fewer lanes those passes cost
 // more than is saved.
 //
-// With its product, each lane computes this, in the notation of docs/kernels.md:
+// With its product, each lane computes this, in the notation of docs/internals/kernels.md:
 //
 //     def multiply(a, b, m, n, B):
 //         c, q = [0] * (2 * n), [0] * (2 * n)

@@ -1,5 +1,5 @@
 // The ring of eight lanes. See strips.hpp and strip_reduction.hpp first. Each lane computes this,
-// in the notation of docs/kernels.md:
+// in the notation of docs/internals/kernels.md:
 //
 //     def multiply(a, b, m, L, B):
 //         c = [0] * (2 * L + 1)

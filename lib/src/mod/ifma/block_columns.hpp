@@ -7,7 +7,7 @@
 //
 // The sums F[i] + F[j] come from a table. Every i of a column is in one pair, so the column owes
 // each diagonal product x[i] F[i] once, and a running sum keeps that debt. Each lane computes this,
-// in the notation of docs/kernels.md, where a digit is a whole block:
+// in the notation of docs/internals/kernels.md, where a digit is a whole block:
 //
 //     def multiply(a, b, m, N, B):
 //         def column(x, y, k):  # The sum of x[i] * y[k - i].

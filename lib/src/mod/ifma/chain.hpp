@@ -9,7 +9,7 @@
 //
 // The sum of T0 T1 is known beforehand. That of x0 x1 turns up in the last slot, where the table is
 // zero. It is the *high* digits that are folded, so there is no Montgomery form and no quotient: a
-// value just stays 56 bits longer than m. In the notation of docs/kernels.md, with R = 1:
+// value just stays 56 bits longer than m. In the notation of docs/internals/kernels.md, with R = 1:
 //
 //     def multiply(a, b, m, L, B):
 //         c = [0] * (2 * L)

@@ -14,7 +14,7 @@
 //     place     0   1 ... D-1   |   D                  D+1 ... 2D
 //               0   folded      |   Montgomery step    result
 //
-// Each lane computes this, in the notation of docs/kernels.md:
+// Each lane computes this, in the notation of docs/internals/kernels.md:
 //
 //     def multiply(a, b, m, D, B):
 //         c = [0] * (2 * D + 1)

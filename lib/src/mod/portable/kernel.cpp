@@ -10,7 +10,7 @@
 // A column's x[i] y[i] terms run over a range of i that only grows or shrinks by one, so they are
 // kept as a running sum. A square needs no such help: it doubles a[i] a[j].
 //
-// Without that identity it computes this, in the notation of docs/kernels.md:
+// Without that identity it computes this, in the notation of docs/internals/kernels.md:
 //
 //     def multiply(a, b, m, n, B):
 //         M, q, out, column = digits(m, n, B), [0] * n, [], 0
