@@ -7,6 +7,7 @@ add_library(rsakit_everyday STATIC ${sources})
 target_include_directories(rsakit_everyday PUBLIC cli)
 target_link_libraries(rsakit_everyday PUBLIC rsakit fmt::fmt-header-only
                                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_precompile_headers(rsakit_everyday PRIVATE ${common_headers})
 
 add_subdirectory(provider)
 
@@ -17,6 +18,15 @@ target_include_directories(rsakit_app PUBLIC lab)
 target_link_libraries(rsakit_app PUBLIC rsakit_everyday rsakit_internal
                                  PRIVATE OpenSSL::Crypto nlohmann_json::nlohmann_json
                                          rsakit_provider_command ${CMAKE_DL_LIBS})
+target_precompile_headers(rsakit_app PRIVATE ${common_headers} <fmt/format.h>)
+
+# Most of the lab lays out text, and compiles a third faster at -O1. What computes or times is spared.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_compile_options(rsakit_app PRIVATE -O1)
+  file(GLOB hot CONFIGURE_DEPENDS lab/check/*.cpp lab/bench/timing/*.cpp lab/bench/ifma_floor.cpp
+                                  lab/bench/leakage.cpp)
+  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 # The papers' figures are compiled in, as one string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lab/bench/papers/published.txt)

@@ -1,8 +1,12 @@
+add_precompiled_headers(rsakit_common_headers)
+set_target_properties(rsakit_common_headers PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(rsakit STATIC ${sources})
 add_library(rsakit::rsakit ALIAS rsakit)
 set_target_properties(rsakit PROPERTIES POSITION_INDEPENDENT_CODE ON
                                         CXX_VISIBILITY_PRESET hidden)
+target_precompile_headers(rsakit REUSE_FROM rsakit_common_headers)
 target_compile_features(rsakit PUBLIC cxx_std_17)
 target_include_directories(rsakit
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

@@ -8,8 +8,13 @@ add_compile_options(-O0)
 set(RSAKIT_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
     "Outside conformance data; the tests that read it skip when it is absent")
 
+add_precompiled_headers(test_headers <support/catch2.hpp>)
+target_include_directories(test_headers PRIVATE .)
+target_link_libraries(test_headers PRIVATE Catch2::Catch2 Threads::Threads)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+target_precompile_headers(test_support REUSE_FROM test_headers)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC rsakit_internal OpenSSL::Crypto Catch2::Catch2WithMain
                                           nlohmann_json::nlohmann_json)
@@ -22,6 +27,7 @@ function(add_catch_tests name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
+  target_precompile_headers(test_${name} REUSE_FROM test_headers)
   catch_discover_tests(test_${name} TEST_PREFIX "${name}:" EXTRA_ARGS --warn NoAssertions
                        PROPERTIES SKIP_REGULAR_EXPRESSION "TEST SKIPPED:" TIMEOUT 600)
 endfunction()

@@ -1,12 +1,15 @@
-# The C library. The number in its soname changes only if its ABI breaks.
+# The C library. Its functions go into librsakit.a too, for those who link statically.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(rsakit_c SHARED ${sources})
+add_library(rsakit_c_functions OBJECT ${sources})
+set_target_properties(rsakit_c_functions PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(rsakit_c_functions PRIVATE ../include)
+target_precompile_headers(rsakit_c_functions REUSE_FROM rsakit_common_headers)
+target_sources(rsakit PRIVATE $<TARGET_OBJECTS:rsakit_c_functions>)
+
+# The number in the soname changes only if the ABI breaks.
+add_library(rsakit_c SHARED $<TARGET_OBJECTS:rsakit_c_functions>)
 add_library(rsakit::c ALIAS rsakit_c)
 link_as_guest(rsakit_c)
-# A linker prefers this to librsakit.a, so a C++ program that says -lrsakit must find its API here
-# too. Exceptions then cross the boundary, which takes the shared C++ runtime.
-target_link_options(rsakit_c PRIVATE LINKER:--whole-archive $<TARGET_FILE:rsakit>
-                                     LINKER:--no-whole-archive)
 target_include_directories(rsakit_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib/include>
                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(rsakit_c PROPERTIES OUTPUT_NAME rsakit EXPORT_NAME c

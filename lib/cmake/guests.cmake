@@ -21,6 +21,7 @@ endfunction()
 function(link_as_guest target)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_link_libraries(${target} PRIVATE rsakit)
+  link_cxx_runtime(${target})
   target_link_options(${target} PRIVATE
       "LINKER:--version-script=${script},-z,now,-z,nodelete,--gc-sections")
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script})

@@ -22,6 +22,17 @@ file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
 if(NOT Iconv_IS_BUILT_IN)
   set(pc_iconv " -liconv")
 endif()
+# Given -lrsakit, a linker prefers librsakit.so, which has only the C functions. CMake's
+# pkg_check_modules drops a plain -L before -l:, so the folder also goes straight to the linker.
+set(pc_archive -lrsakit)
+if(TARGET rsakit_c)
+  set(pc_archive "-Wl,-L\${libdir} -l:librsakit.a")
+endif()
+# A C compiler does not link the C++ runtime by itself.
+set(pc_cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER pc_cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+list(TRANSFORM pc_cxx_runtime PREPEND -l)
+list(JOIN pc_cxx_runtime " " pc_cxx_runtime)
 function(install_pkg_config name)
   configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
@@ -30,8 +41,3 @@ install_pkg_config(rsakit)
 if(TARGET rsakit_c)
   install_pkg_config(rsakit-c)
 endif()
-
-# Given -lrsakit, a linker prefers librsakit.so, whose C++ ABI changes with each release. So
-# rsakit.pc asks for the archive by a second name: every build tool passes a plain -l on.
-file(CREATE_LINK librsakit.a ${CMAKE_CURRENT_BINARY_DIR}/librsakit-cxx.a SYMBOLIC)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/librsakit-cxx.a TYPE LIB)

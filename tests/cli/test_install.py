@@ -79,18 +79,40 @@ class Install(CliTest):
         header = (self.prefix / "include/rsakit/rsakit.h").read_text()
         declared = re.findall(r"(?m)^\w[\w *]* (rsakit_\w+)\(", header)
         self.assertIn("rsakit_sign", declared)
-        version = self.rsakit("--version").out.split()[1]
-        of_c = {name for name in exported(library) if not name.endswith("@@RSAKIT_CXX_" + version)}
-        self.assertEqual(of_c, {name + "@@RSAKIT_0.2" for name in declared})
-        self.assertIn("soname: [librsakit.so.0]", self.tool("readelf", "-d", library).out)
+        versioned = [name.split("@@RSAKIT_") for name in exported(library)]
+        self.assertEqual({name for name, _ in versioned}, set(declared))
+        self.assertIn(["rsakit_sign", "0.2"], versioned)
+        dynamic = self.tool("readelf", "-d", library).out
+        self.assertIn("soname: [librsakit.so.0]", dynamic)
+        self.assertNotIn("libstdc++", dynamic)
         self.assertEqual(exported(next(self.prefix.rglob("rsakit.so"))), {"OSSL_provider_init"})
 
-    def test_a_cxx_program_links_by_hand(self):
-        folder = next(self.prefix.rglob("librsakit.a")).parent
-        flags = [f"-I{self.prefix}/include", f"-L{folder}", "-lrsakit", "-lcrypto", "-pthread"]
-        own_flags = os.environ["CXXFLAGS"].split() + os.environ["LDFLAGS"].split()
-        self.tool(os.environ["CXX"], "-std=c++17", *own_flags, ROOT / "tests/consumer/main.cpp", *flags)
-        self.assertIn("works", self.tool("./a.out", env={"LD_LIBRARY_PATH": str(folder)}).out)
+    @needs("cc", "pkg-config")
+    @unittest.skipIf(sanitized(), "a sanitizer's run-time cannot be linked statically")
+    def test_a_c_program_links_statically(self):
+        package = next(self.prefix.rglob("rsakit-c.pc"))
+        flags = self.tool("pkg-config", "--static", "--cflags", "--libs", package).out.split()
+        code = "#include <rsakit/rsakit.h>\nint main(void) { return !rsakit_version(); }\n"
+        self.tool("cc", "-static", self.write("app.c", code), *flags)
+        self.tool("./a.out")
+
+    @needs("pkg-config")
+    def test_a_cmake_project_links_through_pkg_config(self):
+        self.write(
+            "CMakeLists.txt",
+            f"""cmake_minimum_required(VERSION 3.20)
+            project(app CXX)
+            set(CMAKE_CXX_STANDARD 17)
+            find_package(PkgConfig REQUIRED)
+            pkg_check_modules(RSAKIT REQUIRED IMPORTED_TARGET rsakit)
+            add_executable(app "{ROOT}/tests/consumer/main.cpp")
+            target_link_libraries(app PRIVATE PkgConfig::RSAKIT)
+            """,
+        )
+        found = next(self.prefix.rglob("rsakit.pc")).parent
+        self.tool(CMAKE, ".", env={"PKG_CONFIG_PATH": str(found)})
+        self.tool(CMAKE, "--build", ".")
+        self.assertIn("works", self.tool("./app").out)
 
     @needs("pkg-config")
     def test_the_documented_example_builds_with_pkg_config(self):

@@ -7,7 +7,6 @@
 #include <functional>
 #include <vector>
 
-#include <rsakit/api.hpp>
 #include <rsakit/bytes.hpp>
 #include <rsakit/rsa.hpp>
 
@@ -21,17 +20,16 @@ using Writer = std::function<void(ByteView data)>;
 enum class Encoding { binary, armored };
 
 /// Encrypts so that the private key of any one recipient can decrypt.
-RSAKIT_API void encrypt(const std::vector<PublicKey>& recipients, const Reader& read,
-                        const Writer& write, Encoding encoding = Encoding::binary);
+void encrypt(const std::vector<PublicKey>& recipients, const Reader& read, const Writer& write,
+             Encoding encoding = Encoding::binary);
 
 /// Decrypts either encoding. Throws ErrorCode::rejected if the file is damaged, cut short or for
 /// other keys. Each piece is authenticated before it is written, but only a normal return says
 /// that the whole file was there: discard the output after an error.
-RSAKIT_API void decrypt(const std::vector<PrivateKey>& keys, const Reader& read,
-                        const Writer& write);
+void decrypt(const std::vector<PrivateKey>& keys, const Reader& read, const Writer& write);
 
 /// Whether a file is for decrypt(), given its first 1024 bytes or more, or all of a shorter file.
 /// That includes an age file that was ruined by being saved as text, which decrypt() explains.
-RSAKIT_API bool recognize(ByteView start);
+bool recognize(ByteView start);
 
 }  // namespace rsakit::age

@@ -4,14 +4,13 @@
 #include <cstddef>
 #include <string>
 
-#include <rsakit/api.hpp>
 #include <rsakit/options.hpp>
 #include <rsakit/rsa.hpp>
 
 namespace rsakit {
 
 /// Throws a usage error for an unknown name, an impossible pair, or a kernel that this CPU lacks.
-RSAKIT_API bool is_constant_time(const Options& options);
+bool is_constant_time(const Options& options);
 
 /// What really runs; never "auto".
 struct Arithmetic {
@@ -22,13 +21,13 @@ struct Arithmetic {
     std::size_t batch_size = 1;
 };
 
-RSAKIT_API Arithmetic arithmetic_of(const PublicKey& key);
-RSAKIT_API Arithmetic arithmetic_of(const PrivateKey& key);
+Arithmetic arithmetic_of(const PublicKey& key);
+Arithmetic arithmetic_of(const PrivateKey& key);
 
 /// Seconds on one core for one operation, or one new key, good to a factor of about two. Some of
 /// the papers' algorithms would take years; asking takes milliseconds.
-RSAKIT_API double estimate_seconds(const PublicKey& key);
-RSAKIT_API double estimate_seconds(const PrivateKey& key);
-RSAKIT_API double estimate_seconds(const KeySpec& spec, const Options& options);
+double estimate_seconds(const PublicKey& key);
+double estimate_seconds(const PrivateKey& key);
+double estimate_seconds(const KeySpec& spec, const Options& options);
 
 }  // namespace rsakit

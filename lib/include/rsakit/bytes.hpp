@@ -7,12 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include <rsakit/api.hpp>
-
 namespace rsakit {
 
 /// Overwrites memory with zeros, in a way that the optimiser cannot remove.
-RSAKIT_API void wipe(void* data, std::size_t size) noexcept;
+void wipe(void* data, std::size_t size) noexcept;
 
 /// An allocator that wipes what it frees.
 template <class T>

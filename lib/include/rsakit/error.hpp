@@ -3,8 +3,6 @@
 #include <stdexcept>
 #include <string>
 
-#include <rsakit/api.hpp>
-
 namespace rsakit {
 
 enum class ErrorCode {
@@ -16,7 +14,7 @@ enum class ErrorCode {
 };
 
 /// The one exception that rsakit throws. Its message names the cause and never holds a secret.
-class RSAKIT_API Error : public std::runtime_error {
+class Error : public std::runtime_error {
 public:
     Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
     ErrorCode code() const noexcept { return code_; }

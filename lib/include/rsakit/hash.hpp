@@ -6,21 +6,20 @@
 #include <string_view>
 #include <vector>
 
-#include <rsakit/api.hpp>
 #include <rsakit/bytes.hpp>
 
 namespace rsakit {
 
 enum class Hash { sha1, sha224, sha256, sha384, sha512, sha512_256, sha3_256, sha3_384, sha3_512 };
 
-RSAKIT_API std::size_t digest_size(Hash hash) noexcept;
-RSAKIT_API std::string hash_name(Hash hash);  ///< "sha256", "sha512-256", "sha3-256".
-RSAKIT_API std::vector<std::string> hash_names();
+std::size_t digest_size(Hash hash) noexcept;
+std::string hash_name(Hash hash);  ///< "sha256", "sha512-256", "sha3-256".
+std::vector<std::string> hash_names();
 /// Takes "SHA-256" and "SHA512/256" too. Throws a usage error that suggests a name.
-RSAKIT_API Hash parse_hash(std::string_view name);
+Hash parse_hash(std::string_view name);
 
 /// Hashes a message that arrives in pieces, for the `_digest` functions of a key.
-class RSAKIT_API Hasher {
+class Hasher {
 public:
     explicit Hasher(Hash hash = Hash::sha256);
     Hasher(Hasher&& other) noexcept;

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include <rsakit/api.hpp>
 #include <rsakit/key_set.hpp>
 #include <rsakit/rsa.hpp>
 
@@ -53,7 +52,7 @@ struct Verdict {
 };
 
 /// A signature after the public operation, waiting for the digests of its message.
-class RSAKIT_API InspectedSignature {
+class InspectedSignature {
 public:
     /// The hashes to run over the message, in one pass. Nearly always one: PSS with the longest
     /// salt may leave a few open, and a signature that is not this key's needs none.
@@ -85,13 +84,12 @@ private:
 };
 
 /// Raw signatures of any length. The public operations run as one batch.
-RSAKIT_API std::vector<InspectedSignature> inspect(const PublicKey& key,
-                                                   const std::vector<ByteView>& signatures,
-                                                   const SignaturePolicy& policy = {});
+std::vector<InspectedSignature> inspect(const PublicKey& key,
+                                        const std::vector<ByteView>& signatures,
+                                        const SignaturePolicy& policy = {});
 /// The same, where any member of the set may have signed.
-RSAKIT_API std::vector<InspectedSignature> inspect(const KeySet& keys,
-                                                   const std::vector<ByteView>& signatures,
-                                                   const SignaturePolicy& policy = {});
+std::vector<InspectedSignature> inspect(const KeySet& keys, const std::vector<ByteView>& signatures,
+                                        const SignaturePolicy& policy = {});
 
 /// What one signature holds, for a caller that reports a failure in terms of its own.
 struct OpenedSignature {
@@ -104,8 +102,8 @@ struct OpenedSignature {
 };
 
 /// PublicKey::verify_digest, at the same cost.
-[[nodiscard]] RSAKIT_API OpenedSignature open_signature(const PublicKey& key, ByteView digest,
-                                                        ByteView signature,
-                                                        const SignatureScheme& scheme = Pkcs1v15{});
+[[nodiscard]] OpenedSignature open_signature(const PublicKey& key, ByteView digest,
+                                             ByteView signature,
+                                             const SignatureScheme& scheme = Pkcs1v15{});
 
 }  // namespace rsakit

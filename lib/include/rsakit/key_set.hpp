@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include <rsakit/api.hpp>
 #include <rsakit/rsa.hpp>
 
 namespace rsakit {
@@ -37,7 +36,7 @@ struct StoredKey {
     std::optional<std::vector<std::string>> key_ops = {};
 };
 
-class RSAKIT_API KeySet {
+class KeySet {
 public:
     /// The RSA keys in the contents of a key file, in their order. Throws a key error if none can
     /// be used. A certificate that issued another in the file is no member, nor is a key that is

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <rsakit/api.hpp>
 #include <rsakit/bytes.hpp>
 #include <rsakit/options.hpp>
 
@@ -10,7 +9,7 @@ namespace rsakit {
 /// All three are treated as secret, apart from their lengths and the modulus's bit length.
 /// The exponent and the modulus have at most 65536 bits. An even modulus needs
 /// Options::allow_variable_time.
-RSAKIT_API SecretBytes mod_exp(ByteView base, ByteView exponent, ByteView modulus,
-                               const Options& options = {});
+SecretBytes mod_exp(ByteView base, ByteView exponent, ByteView modulus,
+                    const Options& options = {});
 
 }  // namespace rsakit

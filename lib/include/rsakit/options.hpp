@@ -3,8 +3,6 @@
 #include <string>
 #include <vector>
 
-#include <rsakit/api.hpp>
-
 namespace rsakit {
 
 /// Which arithmetic runs. A choice is `name[:key=value...]`; algorithms() lists the names.
@@ -26,6 +24,6 @@ struct AlgorithmInfo {
     bool available = false;      ///< Whether this CPU can run it.
 };
 
-RSAKIT_API std::vector<AlgorithmInfo> algorithms();
+std::vector<AlgorithmInfo> algorithms();
 
 }  // namespace rsakit

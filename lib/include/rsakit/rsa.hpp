@@ -8,7 +8,6 @@
 #include <variant>
 #include <vector>
 
-#include <rsakit/api.hpp>
 #include <rsakit/bytes.hpp>
 #include <rsakit/hash.hpp>
 #include <rsakit/key_data.hpp>
@@ -28,7 +27,7 @@ struct Access;
 
 /// Immutable, cheap to copy, and safe to share between threads. A key that was moved from has 0
 /// bits, and any other use of it throws a usage error.
-class RSAKIT_API PublicKey {
+class PublicKey {
 public:
     /// Finds the key in the contents of a key file. A private key or a certificate serves too.
     static PublicKey load(ByteView contents, const PassphraseSource& passphrase = {},
@@ -71,7 +70,7 @@ private:
 /// Every operation is blinded, and checked with the public exponent before its result is released.
 /// Batches fill the CPU's vector lanes, on the calling thread only. An empty batch still throws
 /// if the key does not suit the scheme.
-class RSAKIT_API PrivateKey {
+class PrivateKey {
 public:
     /// A fresh key of exactly `bits` bits (512 to 16384), with e = 65537.
     static PrivateKey generate(std::size_t bits = 3072, const Options& options = {});

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <rsakit/api.hpp>
-
 namespace rsakit {
 
 /// The library's version, as "major.minor.patch".
-RSAKIT_API const char* version() noexcept;
+const char* version() noexcept;
 
 }  // namespace rsakit

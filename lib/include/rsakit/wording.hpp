@@ -6,20 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include <rsakit/api.hpp>
-
 namespace rsakit {
 
 /// "a, b or c".
-RSAKIT_API std::string list_alternatives(const std::vector<std::string>& items);
+std::string list_alternatives(const std::vector<std::string>& items);
 
 /// " (did you mean 'x'?)" for the name nearest to `typed`, or nothing if none is near.
-RSAKIT_API std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
 
 /// A user's text in quotes, cut short if it is long. Whoever prints it escapes control characters.
-RSAKIT_API std::string quote(std::string_view text);
+std::string quote(std::string_view text);
 
 /// "90 seconds", "12 minutes", "3 days".
-RSAKIT_API std::string describe_seconds(double seconds);
+std::string describe_seconds(double seconds);
 
 }  // namespace rsakit
