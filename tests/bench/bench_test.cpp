@@ -1,4 +1,6 @@
-// What `bench` computes, on made-up samples. Nothing here depends on how long anything takes.
+// What `bench` computes, on made-up samples. Nothing here depends on the speed of the machine.
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -102,15 +104,41 @@ TEST_CASE("a race interleaves its runners, and keeps whole rounds when stopped")
         return Runner{[&turns, name](std::size_t /*calls*/) { turns += name; }, [] {}};
     };
     const std::vector<Runner> runners = {runner('a'), runner('b'), runner('c')};
-    const auto samples = race(runners, HUGE_VAL, 20, [&] { return turns.size() < 31; });
-    for (const Samples& of_one : samples) CHECK(of_one.size() == 10);
+    const auto timings = race(runners, HUGE_VAL, 20, [&] { return turns.size() < 31; });
+    for (const Timing& of_one : timings) CHECK(of_one.samples.size() == 10);
     std::string firsts;
     for (std::size_t i = 0; i < 30; i += 3) {
         CHECK(std::is_permutation(&turns[i], &turns[i + 3], "abc"));
         firsts += turns[i];
     }
     CHECK(firsts != std::string(10, firsts[0]));
-    CHECK(race(runners, 0, 20, [] { return true; })[0].size() == fewest_rounds);
+    CHECK(race(runners, 0, 20, [] { return true; })[0].samples.size() == fewest_rounds);
+}
+
+TEST_CASE("time off the core counts only by the wall clock") {
+    constexpr double nap_ns = 20e6;
+    const auto nap = [](std::size_t /*calls*/) { usleep(20'000); };
+    const std::vector<Runner> runners = {{nap, [] {}, Clock::cpu}, {nap, [] {}, Clock::wall}};
+    const auto timings = race(runners, 0, 20, [] { return true; });
+    CHECK(median(timings[0].samples) < nap_ns / 2);
+    CHECK(timings[0].core_share < 0.5);
+    CHECK(median(timings[1].samples) >= nap_ns);
+}
+
+TEST_CASE("a report says when its rows waited for a core") {
+    const auto heading = [](double one_thread, double two_threads) {
+        Report report;
+        report.rows.resize(2);
+        report.rows[0].add({{5, 5, 5}, one_thread});
+        report.rows[0].add({{5}, 1});
+        report.rows[1].facts.clock = Clock::wall;
+        report.rows[1].add({{5}, two_threads});
+        CHECK(has(as_json(report), R"("busy": true)") == has(as_text(report), "BUSY"));
+        return report.heading().back();
+    };
+    CHECK_FALSE(has(heading(0.75, 0.95), "BUSY"));
+    CHECK(has(heading(0.7, 0.95), "BUSY MACHINE: rows on one thread"));
+    CHECK(has(heading(1, 0.5), "BUSY MACHINE: rows with several threads"));
 }
 
 TEST_CASE("a heat's visits add up to one row for each case") {

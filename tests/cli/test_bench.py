@@ -87,6 +87,15 @@ class Sweeps(BenchTest):
             ran = {row[field] for row in self.rows(mode, "--bits", "65")}
             self.assertEqual(ran, names - {"auto", "naive"})
 
+    def test_only_work_on_one_thread_goes_by_cpu_time(self):
+        for words in (
+            ("exp", "--exp", "binary-r2l,binary-r2l:threads=2"),
+            ("mul", "--op", "mul", "--mul", "delayed-carry,delayed-carry:threads=2"),
+        ):
+            rows = self.rows(*words, "-b", 128)
+            self.assertEqual([row["clock"] for row in rows], ["cpu", "wall"])
+            self.assertTrue(all(0 < row["core_share"] <= 1 for row in rows))
+
     def test_counts_are_those_of_the_plan(self):
         choices = "binary-l2r,m-ary:m=4..8x2,naive"
         rows = self.rows("exp", "--bits", "256", "--exponent", "11678", "--exp", choices)

@@ -130,7 +130,17 @@ class Files(CompareTest):
             ("it is empty", ""),
             ("line 1 is not JSON", "op,bits\nsign,2048\n"),
             ("line 2 is not JSON in UTF-8, or is cut short", "\n" + good[:-9]),
-            ("'machine' is missing", "[" * 100000 + "]" * 100000),
+            ("line 70001 is not JSON", "\n" * 70000 + good[:-9]),
+            ("'machine' is missing", "[" * 16 + "]" * 16),
+            ("nested over 16 deep", "[" * 100000),
+            ("nested over 16 deep", good[:-1] + ', "more": ' + '{"a":' * 100000),
+            ("a string or a gap of over 1 MiB", good.replace("a CPU", "x" * (2 << 20))),
+            ("a string or a gap of over 1 MiB", '{"more": [' + "[]," * (1 << 20)),
+            ("'rows' is not a list", '{"machine": {}, "rows": {}}'),
+            ("in row 2, there is no object", good[:-2] + ", []]}"),
+            ("in row 1, 'samples_ns' is missing", good.replace("samples_ns", "other")),
+            ("in row 1, 'samples_ns' holds what is not a time", good.replace("100", "[100]")),
+            ("in 'machine', 'cpu' is not a string", good.replace('"a CPU"', '["a CPU"]')),
             ("too large", good.replace("100", "1e999")),
             ("in row 1, 'bits' is not a whole number", good.replace("2048", '"2048"')),
             ("in row 1, 'samples_ns' holds what is not a time", good.replace("100", "0")),
@@ -139,6 +149,12 @@ class Files(CompareTest):
             self.write("new.json", contents)
             result = self.refused(USAGE, phrase, "bench", "compare", "old.json", "new.json")
             self.assertIn("'new.json' is not a saved run", result.err)
+
+    def test_members_that_are_not_known_are_passed_over(self):
+        decoy = {"op": 1, "samples_ns": [1], "rows": [], "machine": 1, "cpu": 1}
+        self.save("old.json", row())
+        self.save("new.json", row(more=decoy), more=[decoy])
+        self.assertEqual(self.compare("--format", "json").json()["rows"][0]["ratio"], 1)
 
     def test_bad_options(self):
         words = ("bench", "compare", self.save("old.json", row()), self.save("new.json", row()))

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/limb.hpp"
-#include "bench/timing/race.hpp"
+#include "bench/timing/clock.hpp"
 
 namespace rsakit::bench {
 namespace {

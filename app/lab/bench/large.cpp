@@ -99,9 +99,9 @@ void measure(Session& session, const std::vector<Case>& cases, std::size_t heat,
                                                       : make_work<BatchGcd>(problem));
         runners.push_back({[run = works.back().run](std::size_t calls) { run(0, 1, calls); }});
     }
-    std::vector<Samples> samples =
+    const std::vector<Timing> timings =
         race(runners, pace.share(), most_rounds, [&] { return pace.go_on(); });
-    if (samples[0].empty()) return;
+    if (timings[0].samples.empty()) return;
 
     auto problem = problems.begin();
     for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -110,8 +110,8 @@ void measure(Session& session, const std::vector<Case>& cases, std::size_t heat,
                             : answers != works[i - 1].answers()) {
             throw Error(ErrorCode::self_check, cases[i].describe() + " disagrees with its check");
         }
-        for (double& sample : samples[i]) sample /= static_cast<double>(cases[i].batch);
-        session.rows.push_back({cases[i], {}, std::move(samples[i]), heat});
+        session.rows.push_back({cases[i], {}, {}, heat});
+        session.rows.back().add(timings[i]);
         if (!cases[i].ours()) session.rows.rbegin()[1].compare_with(session.rows.back());
     }
 }

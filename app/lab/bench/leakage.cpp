@@ -133,6 +133,7 @@ std::optional<Row> test(const Case& what, const Trial& trial, SeededStream& stre
 
     const engine::Engine engine(what.options);
     Row row{what, names_in(engine, what.options), classes[1]};
+    row.facts.clock = Clock::wall;  // It is the finer clock, and the test drops slow samples.
     row.t_statistic = leakage_t(classes[0], classes[1]);
     return row;
 }

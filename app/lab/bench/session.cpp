@@ -102,23 +102,21 @@ void Session::visit(const Heat& heat, std::size_t number, Pace& pace) {
         runners.push_back({[run = work.run, inputs = problem.timed_inputs](std::size_t calls) {
                                run(0, inputs, calls);
                            },
-                           work.reset});
+                           work.reset, work.facts.clock});
     }
 
     const double seconds = heat.exact && !settings.seconds ? HUGE_VAL : pace.share();
     const std::size_t rounds = heat.exact ? heat.wanted_rounds : most_rounds;
-    const std::vector<Samples> samples = race(
+    const std::vector<Timing> timings = race(
         runners, seconds, rounds / heat.visits, [&] { return pace.go_on(); }, heat.visits);
-    if (samples[0].empty()) return;
+    if (timings[0].samples.empty()) return;
 
     // A heat's rows stand together, in the order of its cases.
     std::size_t first = 0;
     while (first < rows.size() && rows[first].heat != number) ++first;
-    for (std::size_t i = 0; i < samples.size(); ++i) {
+    for (std::size_t i = 0; i < timings.size(); ++i) {
         if (first + i == rows.size()) rows.push_back({heat.cases[i], facts[i], {}, number});
-        for (const double sample : samples[i]) {
-            rows[first + i].samples.push_back(sample / static_cast<double>(heat.cases[i].batch));
-        }
+        rows[first + i].add(timings[i]);
     }
 }
 

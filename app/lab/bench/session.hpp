@@ -11,6 +11,7 @@
 #include "bench/peers/peers.hpp"
 #include "bench/report/row.hpp"
 #include "bench/timing/pace.hpp"
+#include "bench/timing/race.hpp"
 
 namespace rsakit::bench {
 

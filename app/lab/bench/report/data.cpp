@@ -48,6 +48,8 @@ Record fields_of(const Row& row) {
         {"parameters", Field::text, parameters_of(row.what)},
         counted("primes", row.what.task.primes,
                 uses_key(row.what.task.op) || row.what.task.op == Op::keygen),
+        {"clock", Field::text, clock_name(facts.clock)},
+        measured("core_share", row.core_share.value_or(0), row.core_share.has_value()),
     };
 }
 
@@ -121,6 +123,7 @@ std::string as_json(const Report& report) {
     return io::JsonObject()
                .raw("machine", json_of(report.machine))
                .boolean("interrupted", report.interrupted)
+               .boolean("busy", report.busy(Clock::cpu) || report.busy(Clock::wall))
                .raw("rows", json_of(records_of(report)))
                .raw("tables", io::json_array(tables, io::JsonLayout::line_each))
                .raw("verdicts", io::json_array(verdicts, io::JsonLayout::line_each))

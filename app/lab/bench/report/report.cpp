@@ -67,8 +67,26 @@ std::vector<std::string> Report::heading() const {
         lines.push_back(peer.name + ": " + peer.version +
                         (peer.obstacle.empty() ? "" : "; NOT RACED, as " + peer.obstacle));
     }
+    if (busy(Clock::wall)) {
+        lines.emplace_back(
+            "BUSY MACHINE: rows with several threads, and whole commands, waited for a core. "
+            "They look slower than they are.");
+    } else if (busy(Clock::cpu)) {
+        lines.emplace_back(
+            "BUSY MACHINE: rows on one thread count only their CPU time, but shared cores and "
+            "caches can still slow them.");
+    }
     if (interrupted) lines.emplace_back("INTERRUPTED: these are the rows so far.");
     return lines;
+}
+
+bool Report::busy(Clock clock) const {
+    constexpr double least_idle_share = 0.8;
+    Samples shares;
+    for (const Row& row : rows) {
+        if (row.core_share && row.facts.clock == clock) shares.push_back(*row.core_share);
+    }
+    return !shares.empty() && mean(shares) < least_idle_share;
 }
 
 const char* outcome_text(Outcome outcome) noexcept {

@@ -118,6 +118,8 @@ struct Report {
 
     /// The lines that say where and with what it was measured.
     std::vector<std::string> heading() const;
+    /// Whether other work kept the rows that go by this clock from their cores for long.
+    bool busy(Clock clock) const;
 };
 
 const char* outcome_text(Outcome outcome) noexcept;

@@ -2,6 +2,14 @@
 
 namespace rsakit::bench {
 
+void Row::add(const Timing& timing) {
+    const auto earlier = static_cast<double>(samples.size());
+    const auto later = static_cast<double>(timing.samples.size());
+    core_share = (earlier * core_share.value_or(0) + later * timing.core_share) / (earlier + later);
+    for (const double sample : timing.samples)
+        samples.push_back(sample / static_cast<double>(what.batch));
+}
+
 double Row::typical_ns() const {
     return what.task.op == Op::keygen ? mean(samples) : median(samples);
 }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "bench/timing/statistics.hpp"
+#include "bench/timing/race.hpp"
 #include "bench/work/work.hpp"
 
 namespace rsakit::bench {
@@ -18,7 +18,10 @@ struct Row {
     std::string baseline = {};  ///< The label of the row that `speedup` is over.
     std::optional<Ratio> speedup = {};
     std::optional<double> t_statistic = {};  ///< Of a leakage test.
+    std::optional<double> core_share = {};   ///< As in Timing, over all of its rounds.
 
+    /// Takes in the rounds of a race, of which there is at least one.
+    void add(const Timing& timing);
     /// The median, or for key generation the mean.
     double typical_ns() const;
     /// "single", "batch of 16, 3 primes" or "raw batch of 8"; empty for what is not an RSA

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "bench/timing/race.hpp"
+#include "bench/timing/clock.hpp"
 #include "io/progress.hpp"
 
 namespace rsakit::bench {

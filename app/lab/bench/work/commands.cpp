@@ -99,13 +99,15 @@ Bytes decoded(std::string_view base64) {
 }
 
 Work work_of(const std::shared_ptr<SignCommand>& command) {
-    return {[command](std::size_t /*first*/, std::size_t /*end*/, std::size_t calls) {
-                for (; calls != 0; --calls) command->run();
-            },
-            [command] { return command->answers(); },
-            [command] {
-                for (const std::string& path : command->signatures) unlink(path.c_str());
-            }};
+    Work work = {[command](std::size_t /*first*/, std::size_t /*end*/, std::size_t calls) {
+                     for (; calls != 0; --calls) command->run();
+                 },
+                 [command] { return command->answers(); },
+                 [command] {
+                     for (const std::string& path : command->signatures) unlink(path.c_str());
+                 }};
+    work.facts.clock = Clock::wall;
+    return work;
 }
 
 }  // namespace

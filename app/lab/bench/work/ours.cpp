@@ -4,7 +4,7 @@
 
 #include <rsakit/rsa.hpp>
 
-#include "bench/timing/race.hpp"
+#include "bench/timing/clock.hpp"
 #include "bench/work/commands.hpp"
 #include "ec/curve.hpp"
 #include "ec/sec1.hpp"
@@ -179,7 +179,7 @@ Exponents plan(const Engine& engine, const std::vector<Nat>& exponents, std::siz
                GroupTraits traits, Facts& facts) {
     const std::vector<LimbView> views(exponents.begin(), exponents.end());
     const auto timed_plan = [&] {
-        const Stopwatch watch;
+        const Stopwatch watch(Clock::cpu);
         Exponents planned = secret_bits != 0 ? engine.plan_secret(views, secret_bits, traits)
                                              : engine.plan_public(exponents[0], traits);
         facts.planning_ns = watch.nanoseconds();
@@ -269,6 +269,10 @@ Work our_work(const Case& what, const Problem& problem) {
     const Engine engine(what.options);
     Facts facts = names_in(engine, what.options);
     Work work = work_for(what, problem, engine, facts);
+    const auto& strategy = engine.strategy_choice();
+    const bool threaded =
+        engine.multiplier_choice().threads() > 1 || (strategy && strategy->threads() > 1);
+    facts.clock = threaded ? Clock::wall : work.facts.clock;
     work.facts = facts;
     return work;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/timing/clock.hpp"
 #include "bench/work/case.hpp"
 #include "exp/plan.hpp"
 #include "keyio/key_material.hpp"
@@ -44,6 +45,7 @@ struct Facts {
     std::optional<exp::Counts> counts = {};
     std::size_t table_size = 0;
     double planning_ns = 0;
+    Clock clock = Clock::cpu;
 };
 
 struct Work {
