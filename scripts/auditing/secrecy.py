@@ -1,8 +1,6 @@
-"""Constant time: taint runs, single-step traces, the disassembly, and a timing test."""
+"""Constant time: taint runs, single-step traces and the disassembly."""
 
-import json
 import re
-import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +15,6 @@ from .running import (
     last_line,
     marked_with_clang,
     need,
-    skip,
-    succeed,
 )
 
 LEAKS = ("branch", "lookup")
@@ -27,9 +23,6 @@ RING_SIZES = (1024, 1025, 1536, 2048, 3072, 4096, 683, 512, 768, 1280, 2500)
 SMALL_RING = (256,)
 # Between them they take every form of ring.
 TRACED_SIZES = (1024, 683, 1025, 1536, 2048, 2500)
-# The audit fails on a |t| that chance never reaches, whatever `bench` calls it.
-FAILING_T = 10
-AT_USUAL_SIZE = ("--bits", "2048", "--exp", "auto", "--time", "10")
 
 # The functions that compute on secrets, by their namespaces.
 SECRET_CODE = {
@@ -158,39 +151,3 @@ def trace(audit: Audit) -> list[Row]:
         rows += [harness.row(f"trace: {title}", check, k, ("lookup",), numbers) for k in KERNELS]
     rows.append(harness.row("trace: looped set-up", "trace-set-up", "ifma", ("lookup",), (2100,)))
     return rows
-
-
-def leakage(audit: Audit) -> list[Row]:
-    """a timing test finds the papers' methods leaking, and the default not"""
-    algorithms = json.loads(succeed([audit.program(), "list", "--format", "json"]))
-    variable = {row["name"] for row in algorithms if not row["constant_time"]}
-    with tempfile.TemporaryDirectory() as folder:
-        report, other = Path(folder, "leakage.json"), Path(folder, "usual.json")
-        succeed([audit.program(), "bench", "leakage", "-o", report])
-        table = report.read_text()
-        # The usual size has rings of its own.
-        succeed([audit.program(), "bench", "leakage", *AT_USUAL_SIZE, "-o", other])
-        usual = other.read_text()
-    results = json.loads(table)["rows"] + json.loads(usual)["rows"]
-    table += usual
-
-    leaky: set[tuple[str, str]] = set()
-    constant: dict[str, list[float]] = {}
-    for row in results:
-        mul, exp = (row[kind].partition(":")[0] for kind in ("mul", "exp"))
-        if mul not in variable and exp not in variable:
-            constant.setdefault(mul if mul in KERNELS else "", []).append(row["t_statistic"])
-        elif row["t_statistic"] >= FAILING_T:
-            leaky.add((mul, exp))
-
-    def judge(kernel: str) -> str:
-        if kernel and not any(row["name"] == kernel and row["available"] for row in algorithms):
-            skip("this CPU cannot run it")
-        if kernel not in constant or not leaky:
-            fail("the test is too noisy to tell anything", table)
-        tests, worst = len(constant[kernel]), max(constant[kernel])
-        if worst >= FAILING_T:
-            fail(f"a constant-time choice leaks: |t| = {worst:.1f}", table)
-        return f"{tests} tests, |t| at most {worst:.1f}; catches {len(leaky)} leaky choices"
-
-    return [Row("timing test", kernel, partial(judge, kernel)) for kernel in (*KERNELS, "")]

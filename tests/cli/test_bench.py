@@ -160,6 +160,15 @@ class Sweeps(BenchTest):
         self.assertEqual([row["timing"] for row in rows], ["constant", "variable"])
         self.assertEqual({row["op"] for row in report["rows"]}, {"modexp", "decrypt"})
         self.assertTrue(all(row["t_statistic"] >= 0 for row in report["rows"]))
+        for row in report["rows"]:
+            zero = [row[f"zero_speedup{end}"] for end in ("_low", "", "_high")]
+            self.assertEqual(zero, sorted(zero) if row["op"] == "modexp" else [None] * 3)
+        # The audit takes the leaky strategy as the control of every test.
+        sound, leaky = (
+            [(row["op"], row["batch"]) for row in report["rows"] if row["exp"] == exp]
+            for exp in ("ladder", "binary-l2r")
+        )
+        self.assertEqual(sound, leaky)
 
 
 class Refusals(BenchTest):

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -22,10 +23,17 @@ constexpr std::size_t key_count = 24;
 constexpr std::size_t fewest_pairs = 12;
 /// Chance passes the first value now and then, among so many tests, and never the second.
 constexpr double suspicious_t = 4.5, certain_t = 10;
+/// A CPU by itself makes a base of 0 under 1% faster, perhaps since zeros draw less power. A gain
+/// from here on is a short cut in the code.
+constexpr double leaking_zero_speedup = 1.05;
+
+/// The test sets fixed secrets against random ones. A base of 0, under a random exponent, is timed
+/// beside them and kept out of the test, which would find the CPU's own effect in any code.
+enum Secrets : std::size_t { fixed_secrets, random_secrets, zero_base };
 
 using Keys = std::vector<keyio::KeyMaterial>;
-/// Sets up, untimed, with the fixed secret or with a random one, and returns nanoseconds.
-using Trial = std::function<double(bool fixed)>;
+/// Sets up, untimed, and returns nanoseconds.
+using Trial = std::function<double(Secrets)>;
 
 std::size_t weight(const keyio::KeyMaterial& key) {
     const std::string bits =
@@ -47,25 +55,29 @@ void require_right(bool right, const Case& what) {
     if (!right) throw wrong_result(what);
 }
 
-/// The two powers of a private operation, without the blinding that would mask a kernel's leak.
-/// The fixed secrets are the most unusual ones: an exponent with two bits set, and a base of 0, or
-/// of 1 for a plan that inverts it.
+/// The powers of a private operation, without the blinding that would mask a kernel's leak. The
+/// fixed secrets are one base and the most unusual exponent, with two bits set. A plan that inverts
+/// its base gets 1 in place of 0.
 class PowerTrial {
 public:
     PowerTrial(const Case& what, const keyio::KeyMaterial& key, SeededStream& stream)
         : what_(what),
           stream_(stream),
           engine_(what.options),
-          primes_{Modulus(Nat::from_bytes(key.p)), Modulus(Nat::from_bytes(key.q))},
+          primes_(primes_for(what, key)),
           moduli_(engine_.prepare(
-              primes_, what.batch > 1 ? engine::Packing::batch : engine::Packing::single)) {}
+              primes_, what.batch > 1 ? engine::Packing::batch : engine::Packing::single)),
+          fixed_base_(stream.number(primes_[0].bits() - 2)) {}
 
-    double operator()(bool fixed) {
+    double operator()(Secrets secrets) {
         const std::size_t bits = primes_[0].bits();
-        const SecretNat exponent = choose(fixed, (Nat(1) << (bits - 1)) + 1, bits);
-        const auto plans = engine_.plan_secret(std::vector<LimbView>(2, exponent), bits);
+        const SecretNat exponent =
+            choose(secrets == fixed_secrets, (Nat(1) << (bits - 1)) + 1, bits);
+        const auto plans =
+            engine_.plan_secret(std::vector<LimbView>(primes_.size(), exponent), bits);
+        const Nat zero = exp::count(plans.plan()).inversions != 0 ? 1 : 0;
         const SecretNat base =
-            choose(fixed, exp::count(plans.plan()).inversions != 0 ? 1 : 0, bits - 2);
+            choose(secrets != random_secrets, secrets == zero_base ? zero : fixed_base_, bits - 2);
         const std::vector<LimbView> bases(moduli_.slots(), base);
 
         const Stopwatch watch;
@@ -75,7 +87,7 @@ public:
         const double ns = watch.nanoseconds();
 
         // These values protect nothing.
-        if (trials_++ < 2) {
+        if (trials_++ < 3) {
             const Nat right = libcrypto_power(base.declassify(), exponent.declassify(),
                                               Nat(LimbView(primes_[0])));
             require_right(powers[0].declassify() == right, what_);
@@ -84,7 +96,15 @@ public:
     }
 
 private:
-    /// Both classes draw the random number, so that they leave the caches alike.
+    /// Lanes share a plan, so a strategy that plans each exponent anew fills them with one prime.
+    static std::vector<Modulus> primes_for(const Case& what, const keyio::KeyMaterial& key) {
+        std::vector<Modulus> primes = {Modulus(Nat::from_bytes(key.p))};
+        if (what.batch == engine::Engine(what.options).batch_lanes() || what.batch == 1)
+            primes.emplace_back(Nat::from_bytes(key.q));
+        return primes;
+    }
+
+    /// Every class draws the random number, so that they leave the caches alike.
     SecretNat choose(bool fixed, const Nat& special, std::size_t bits) {
         const Nat random = stream_.number(bits);
         return {fixed ? special : random, primes_[0].size()};
@@ -95,6 +115,7 @@ private:
     engine::Engine engine_;
     std::vector<Modulus> primes_;
     engine::Moduli moduli_;
+    Nat fixed_base_;
     std::size_t trials_ = 0;
 };
 
@@ -120,21 +141,26 @@ double key_trial(const Case& what, const Keys& keys, SeededStream& stream, bool 
     return fastest;
 }
 
-/// Runs pairs of trials, each pair in a random order. Empty if it is stopped too soon.
-std::optional<Row> test(const Case& what, const Trial& trial, SeededStream& stream, Pace& pace) {
+/// Runs rounds of one trial for each class, in a random order. Empty if it is stopped too soon.
+std::optional<Row> test(const Case& what, const Trial& trial, std::size_t class_count,
+                        SeededStream& stream, Pace& pace) {
     const double seconds = pace.share();
     const Stopwatch watch;
-    Samples classes[2];
+    std::vector<Samples> classes(class_count);
+    std::vector<std::size_t> order(class_count);
+    std::iota(order.begin(), order.end(), 0);
     while ((classes[0].size() < fewest_pairs || watch.seconds() < seconds) && pace.go_on()) {
-        const std::size_t first = stream.below(2);
-        for (const std::size_t kind : {first, 1 - first}) classes[kind].push_back(trial(kind == 0));
+        stream.shuffle(order);
+        for (const std::size_t kind : order) classes[kind].push_back(trial(Secrets{kind}));
     }
     if (classes[0].size() < fewest_pairs) return std::nullopt;
 
     const engine::Engine engine(what.options);
-    Row row{what, names_in(engine, what.options), classes[1]};
+    Row row{what, names_in(engine, what.options), classes[random_secrets]};
     row.facts.clock = Clock::wall;  // It is the finer clock, and the test drops slow samples.
-    row.t_statistic = leakage_t(classes[0], classes[1]);
+    row.t_statistic = leakage_t(classes[fixed_secrets], classes[random_secrets]);
+    if (zero_base < class_count)
+        row.zero_speedup = paired_ratio(classes[random_secrets], classes[zero_base]);
     return row;
 }
 
@@ -143,18 +169,25 @@ std::vector<std::optional<Case>> tests_of(const Case& what) {
     Case power = what;
     power.task.op = Op::modexp;
     Case lanes = power;
-    lanes.batch = engine::Engine(what.options).batch_lanes();
+    lanes.batch = engine::Engine(what.options).batch_size(1);
     return {power, lanes.batch > 1 ? std::optional(lanes) : std::nullopt, what};
 }
 
 std::optional<Row> run_test(const Case& what, const Keys& keys, std::uint64_t seed, Pace& pace) {
     SeededStream stream(seed, "leakage");
     if (what.task.op == Op::decrypt) {
-        return test(
-            what, [&](bool fixed) { return key_trial(what, keys, stream, fixed); }, stream, pace);
+        const auto trial = [&](Secrets secrets) {
+            return key_trial(what, keys, stream, secrets == fixed_secrets);
+        };
+        return test(what, trial, 2, stream, pace);
     }
     PowerTrial trial(what, keys[0], stream);
-    return test(what, std::ref(trial), stream, pace);
+    return test(what, std::ref(trial), 3, stream, pace);
+}
+
+/// "+0.12%", with a "~" before it if its interval includes no change.
+std::string format_gain(const Ratio& speed) {
+    return fmt::format("{}{:+.2f}%", speed.clear() ? "" : "~", 100 * (speed.value - 1));
 }
 
 std::vector<std::string> cells_of(const Case& what, const std::vector<std::optional<Row>>& tests,
@@ -166,15 +199,19 @@ std::vector<std::string> cells_of(const Case& what, const std::vector<std::optio
                                       what.options.reduce != "auto" ? names.reduce : "",
                                       engine.constant_time() ? "constant" : "variable"};
     double largest = 0;
+    bool short_cut = false;
     for (const std::optional<Row>& row : tests) {
         const double t = row ? row->t_statistic.value_or(0) : 0;
         largest = std::max(largest, t);
         cells.push_back(row ? fmt::format("{:.1f}", t) : "");
         cells.push_back(row ? std::to_string(row->samples.size()) : "");
+        const std::optional<Ratio> zero = row ? row->zero_speedup : std::nullopt;
+        cells.push_back(zero ? format_gain(*zero) : "");
+        short_cut |= zero && zero->interval && zero->interval->low >= leaking_zero_speedup;
     }
-    cells.emplace_back(largest >= certain_t      ? "LEAKS"
-                       : largest >= suspicious_t ? "perhaps"
-                                                 : "none seen");
+    cells.emplace_back(largest >= certain_t || short_cut ? "LEAKS"
+                       : largest >= suspicious_t         ? "perhaps"
+                                                         : "none seen");
     return cells;
 }
 
@@ -186,16 +223,20 @@ Table empty_table() {
                      Column::words("reduce"),
                      Column::words("timing")};
     for (const char* group : {"power", "lanes", "key"}) {
-        table.columns.insert(table.columns.end(), {{"|t|", group}, {"pairs", group}});
+        table.columns.insert(table.columns.end(),
+                             {{"|t|", group}, {"pairs", group}, {"zero", group}});
     }
     table.columns.push_back(Column::words("leak"));
     table.notes = {
-        "power: the two CRT powers, unblinded, with a sparse exponent and base against random "
+        "power: the CRT powers, unblinded, with a sparse exponent and one base against random "
         "ones. lanes: the same as a batch. key: a whole decryption through the public API, with "
         "one key and message against random ones.",
         fmt::format("|t| from {} is suspicious, and from {} a leak. A timing test can find a leak, "
                     "but cannot show that there is none.",
-                    suspicious_t, certain_t)};
+                    suspicious_t, certain_t),
+        fmt::format("zero: the gain in speed on an unblinded base of 0. Some CPUs are a little "
+                    "faster on zeros, whatever the code, so it is a leak only from {:.0f}%.",
+                    100 * (leaking_zero_speedup - 1))};
     return table;
 }
 
@@ -209,7 +250,7 @@ std::vector<Section> run_leakage(Session& session, const std::vector<Case>& case
         spelling.add(what.options.mul, what.options.exp);
         if (keys.try_emplace(what.task.bits).second)
             least_seconds += key_count * estimated_seconds({{Op::keygen, what.task.bits}});
-        least_seconds += 12 * fewest_pairs * estimated_seconds(what);
+        least_seconds += 14 * fewest_pairs * estimated_seconds(what);
         for (const auto& one : tests_of(what)) tests += one ? 1 : 0;
     }
     session.refuse_long_run(least_seconds);

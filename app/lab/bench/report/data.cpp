@@ -20,6 +20,8 @@ Record fields_of(const Row& row) {
     const exp::Counts counts = facts.counts.value_or(exp::Counts());
     const Ratio ratio = row.speedup.value_or(Ratio{0});
     const Interval interval = ratio.interval.value_or(Interval{0, 0});
+    const Ratio zero = row.zero_speedup.value_or(Ratio{0});
+    const Interval zero_interval = zero.interval.value_or(Interval{0, 0});
     return {
         {"op", Field::text, op_name(row.what.task.op)},
         counted("bits", row.what.task.bits),
@@ -50,6 +52,9 @@ Record fields_of(const Row& row) {
                 uses_key(row.what.task.op) || row.what.task.op == Op::keygen),
         {"clock", Field::text, clock_name(facts.clock)},
         measured("core_share", row.core_share.value_or(0), row.core_share.has_value()),
+        measured("zero_speedup", zero.value, row.zero_speedup.has_value()),
+        measured("zero_speedup_low", zero_interval.low, zero.interval.has_value()),
+        measured("zero_speedup_high", zero_interval.high, zero.interval.has_value()),
     };
 }
 

@@ -18,6 +18,7 @@ struct Row {
     std::string baseline = {};  ///< The label of the row that `speedup` is over.
     std::optional<Ratio> speedup = {};
     std::optional<double> t_statistic = {};  ///< Of a leakage test.
+    std::optional<Ratio> zero_speedup = {};  ///< Its speed on a base of 0, over a random one.
     std::optional<double> core_share = {};   ///< As in Timing, over all of its rounds.
 
     /// Takes in the rounds of a race, of which there is at least one.
