@@ -38,6 +38,18 @@ class ExplainRsa(CliTest):
         ):
             self.assertIn(line.split(), lines)
 
+    def test_a_decryption_exercise(self):
+        self.assertEqual(self.lesson("--ciphertext", 2790), self.lesson(*USUAL))
+        self.assertRegex(
+            self.text("--ciphertext", 855),
+            r"(?s)== Decrypting ==\nc = 855\nm = c\^d mod n = 855\^2753 mod 3233 = 123\n.*"
+            r"= 1\^53 mod 61 = 1\n.*123\^17 mod 3233 = 855\n.*the message is 123.\n$",
+        )
+        for c in (0, 1, 53, 122, 3232):
+            lesson = self.lesson("-c", c, "--exp", "naf", "--trace")
+            numbers = [int(lesson[name]) for name in ("ciphertext", "message", "decrypted_crt")]
+            self.assertEqual(numbers, [c] + 2 * [pow(c, 2753, 3233)])
+
     def check(self, p, q, e, m, *words):
         lesson = self.lesson("--primes", f"{p},{q}", "-e", e, "-m", m, *words)
         n, phi = p * q, (p - 1) * (q - 1)
@@ -88,6 +100,8 @@ class ExplainRsa(CliTest):
             ("shares the factor 3120", "-e", 0),
             ("leaves every message as it is; try -e 17", "-e", 1),
             ("the message 3233 is not below n = 3233", "--message", 3233),
+            ("the ciphertext 3233 is not below n = 3233", "--ciphertext", 3233),
+            ("--message cannot go with --ciphertext", "--ciphertext", 1, "--message", 1),
             ("did you mean 'naf'", "--exp", "nav"),
             ("no option '--mod'", "--mod", 7),
         ):

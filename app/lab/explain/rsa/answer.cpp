@@ -97,24 +97,30 @@ std::string key_text(const TextbookKey& key) {
                 key.e);
 }
 
-std::string encryption_text(const Lesson& lesson) {
-    const TextbookKey& key = lesson.key;
-    const Nat &m = lesson.message, &c = lesson.encrypt.result();
+/// What follows the first power.
+std::string remarks(const Lesson& lesson) {
+    const Nat &n = lesson.key.n, &c = lesson.ciphertext;
     std::string text =
-        "\n== Encrypting ==\n" + line("m = {}", m) +
-        power_text(lesson, "c = m^e mod n", m, lesson.encrypt) +
         "S counts squarings, and M other multiplications, each followed by a remainder.\n";
-    if (c == m)
+    if (c == lesson.message)
         text += "This message encrypts to itself, as 0, 1, n - 1 and a few others always do.\n";
-    if (const Nat shared = Euclid(key.n, c).gcd(); shared != 1 && shared != key.n) {
+    if (const Nat shared = Euclid(n, c).gcd(); shared != 1 && shared != n) {
         text += line("This still decrypts, but gcd(c, n) = {} gives a prime away.", shared);
     }
-    return text + "\n== Decrypting ==\n" + power_text(lesson, "m = c^d mod n", c, lesson.decrypt);
+    return text;
+}
+
+std::string encryption_text(const Lesson& lesson) {
+    return power_text(lesson, "c = m^e mod n", lesson.message, lesson.encrypt);
+}
+
+std::string decryption_text(const Lesson& lesson) {
+    return power_text(lesson, "m = c^d mod n", lesson.ciphertext, lesson.decrypt);
 }
 
 std::string crt_text(const Lesson& lesson) {
     const TextbookKey& key = lesson.key;
-    const Nat &c = lesson.encrypt.result(), &mp = lesson.decrypt_p.result(),
+    const Nat &c = lesson.ciphertext, &mp = lesson.decrypt_p.result(),
               &mq = lesson.decrypt_q.result();
     const auto exponent = [&](const std::string& name, const Nat& prime, const Nat& reduced) {
         if (prime == 2) return "d" + name + " = 1, as modulo 2 every power of c is c\n";
@@ -153,8 +159,18 @@ std::string json_of(const EuclidRow& row) {
 }  // namespace
 
 std::string as_text(const Lesson& lesson) {
-    return warning + key_text(lesson.key) + encryption_text(lesson) + crt_text(lesson) +
-           signature_text(lesson);
+    const std::string start = warning + key_text(lesson.key);
+    if (lesson.from_ciphertext) {
+        return start + "\n== Decrypting ==\n" + line("c = {}", lesson.ciphertext) +
+               decryption_text(lesson) + remarks(lesson) + crt_text(lesson) +
+               "\n== Checking, by encrypting again ==\n" + encryption_text(lesson) +
+               (lesson.encrypt.result() == lesson.ciphertext
+                    ? line("That is c, so the message is {}.", lesson.message)
+                    : "That is not c.\n");
+    }
+    return start + "\n== Encrypting ==\n" + line("m = {}", lesson.message) +
+           encryption_text(lesson) + remarks(lesson) + "\n== Decrypting ==\n" +
+           decryption_text(lesson) + crt_text(lesson) + signature_text(lesson);
 }
 
 std::string as_json(const Lesson& lesson) {

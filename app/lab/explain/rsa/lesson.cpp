@@ -74,6 +74,15 @@ Nat message_for(const Exercise& exercise, const Nat& n) {
                     brief(message), brief(n), brief(message % n)));
 }
 
+Nat ciphertext_for(const Exercise& exercise, const Nat& n) {
+    Nat ciphertext = exercise.ciphertext.value_or(0);
+    if (ciphertext < n) return ciphertext;
+    refuse(
+        fmt::format("the ciphertext {} is not below n = {}, so this key did not make it; check the "
+                    "primes, or if it is several blocks, give one at a time",
+                    brief(ciphertext), brief(n)));
+}
+
 Raising power(const char* purpose, const Exercise& exercise, const Nat& exponent,
               const Nat& modulus) {
     return {purpose,
@@ -152,7 +161,9 @@ TextbookKey::TextbookKey(const Exercise& exercise)
 
 Lesson::Lesson(const Exercise& exercise)
     : key(exercise),
+      from_ciphertext(exercise.ciphertext.has_value()),
       message(message_for(exercise, key.n)),
+      ciphertext(ciphertext_for(exercise, key.n)),
       trace(exercise.trace),
       encrypt(power("encrypt", exercise, key.e, key.n)),
       decrypt(power("decrypt", exercise, key.d, key.n)),
@@ -166,8 +177,13 @@ std::vector<const Raising*> Lesson::powers() const {
 }
 
 void Lesson::run() {
-    const Nat& ciphertext = encrypt.raise(message);
-    decrypt.raise(ciphertext);
+    if (from_ciphertext) {
+        message = decrypt.raise(ciphertext);
+        encrypt.raise(message);
+    } else {
+        ciphertext = encrypt.raise(message);
+        decrypt.raise(ciphertext);
+    }
     const Nat& mp = decrypt_p.raise(ciphertext);
     const Nat& mq = decrypt_q.raise(ciphertext);
     h = key.q_inverse * (mp + key.p - mq % key.p) % key.p;

@@ -48,6 +48,7 @@ struct Raising {
 struct Exercise {
     Nat p, q;
     std::optional<Nat> e, message;  ///< Without them, small ones that suit the primes are taken.
+    std::optional<Nat> ciphertext;  ///< In place of the message.
     std::string strategy;
     bool trace = false;
 };
@@ -69,7 +70,8 @@ struct Lesson {
     void run();
 
     TextbookKey key;
-    Nat message;
+    bool from_ciphertext;
+    Nat message, ciphertext;  ///< One is given, and run() finds the other.
     bool trace;
     Raising encrypt, decrypt, decrypt_p, decrypt_q, sign, verify;
     Nat h, recombined;  ///< Garner's steps.
