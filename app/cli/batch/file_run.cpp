@@ -102,7 +102,7 @@ void FileReport::attempt(const std::function<void()>& step) {
 FileRun::FileRun(const Arguments& arguments, const char* single_file_option, const char* activity)
     : list_(arguments),
       replaces_(arguments.force()),
-      threads_(chosen_threads(arguments)),
+      threads_(chosen_threads(arguments, list_.is_whole() && list_.page().size() == 1)),
       activity_(activity) {
     if (list_.page().size() != 1) {
         arguments.refuse({single_file_option},
@@ -123,7 +123,7 @@ void FileRun::take_page() {
 }
 
 std::size_t FileRun::files_per_core() const {
-    const std::size_t cores = std::min<std::size_t>(threads_, io::core_count());
+    const std::size_t cores = threads_ > 1 ? std::min<std::size_t>(threads_, io::core_count()) : 1;
     return (files_.size() + cores - 1) / cores;
 }
 

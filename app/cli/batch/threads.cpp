@@ -11,9 +11,10 @@
 
 namespace rsakit::app {
 
-std::size_t chosen_threads(const Arguments& arguments) {
+std::size_t chosen_threads(const Arguments& arguments, bool single) {
     constexpr std::size_t max_threads = 1024;
-    return arguments.number("jobs", 1, max_threads).value_or(io::core_count());
+    if (const auto given = arguments.number("jobs", 1, max_threads)) return *given;
+    return single ? 1 : io::core_count();
 }
 
 void repeat_on_threads(std::size_t threads, const std::function<bool()>& step) {

@@ -9,6 +9,7 @@
 #include <climits>
 #include <cstdlib>
 
+#include "io/cpu_quota.hpp"
 #include "io/file.hpp"
 
 #if defined(__linux__)
@@ -28,8 +29,10 @@ namespace rsakit::app::io {
 unsigned core_count() {
 #if defined(__linux__)
     cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-        return static_cast<unsigned>(CPU_COUNT(&cores));
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0) {
+        static const unsigned quota = cpu_quota().value_or(UINT_MAX);
+        return std::min(quota, static_cast<unsigned>(CPU_COUNT(&cores)));
+    }
 #endif
     return static_cast<unsigned>(std::max(1L, sysconf(_SC_NPROCESSORS_ONLN)));
 }

@@ -7,7 +7,7 @@
 
 namespace rsakit::app::io {
 
-/// The cores that this process may run on.
+/// The cores that this process may run on, or fewer if its CPU quota would not keep them busy.
 unsigned core_count();
 
 void forbid_core_dumps() noexcept;

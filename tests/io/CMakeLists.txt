@@ -1,0 +1,1 @@
+add_catch_tests(io . rsakit_everyday)
