@@ -3,7 +3,7 @@
 import os
 import re
 
-from support import RSAKIT, USAGE, CliTest, needs
+from support import ROOT, RSAKIT, USAGE, CliTest, needs
 
 
 class Usage(CliTest):
@@ -123,6 +123,18 @@ class Help(CliTest):
                 r"(?m)^  (?:-., |    )(--[\w-]+)", self.rsakit(command, "--help").out
             ):
                 self.assertIn(option, page.out)
+
+    def test_the_man_page_has_every_exit_status_and_variable(self):
+        def terms(title):
+            page = self.rsakit("help", "--man").out
+            section = page.split(f".SH {title}\n")[1].split(".SH ")[0]
+            return re.findall(r"\w+", " ".join(re.findall(r"(?m)^\.B (.*)", section)))
+
+        self.assertEqual(terms("EXIT STATUS"), list("012345"))
+        code = "".join(file.read_text() for file in (ROOT / "app").rglob("*.cpp"))
+        read = set(re.findall(r'getenv\("(\w+)"', code))
+        self.assertIn("TERM", read)
+        self.assertEqual(read - set(terms("ENVIRONMENT")), set())
 
     def check_completions(self, complete):
         self.write("some-file", "")

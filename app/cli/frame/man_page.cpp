@@ -5,6 +5,35 @@
 namespace rsakit::app {
 namespace {
 
+struct Definition {
+    const char* term;
+    const char* meaning;
+};
+
+constexpr Definition exit_statuses[] = {
+    {"0", "Success."},
+    {"1",
+     "The answer is no: a bad signature or token, a failed decryption, a finding of check, a sure "
+     "loss in bench compare, or a provider that is not in use."},
+    {"2", "Wrong usage, input past a limit, or a long job that was not forced."},
+    {"3", "A key or a passphrase is missing or unusable, or check could not test a key."},
+    {"4", "Input or output failed, the output file exists, or memory ran out."},
+    {"5", "A self-check failed and its result was withheld, or selftest found a mismatch."}};
+
+constexpr Definition variables[] = {
+    {"OPENSSL_CONF",
+     "OpenSSL's configuration file. The provider command reads it, and sets it for a program that "
+     "it runs."},
+    {"OPENSSL_MODULES", "The folder in which OpenSSL and provider status look for a provider."},
+    {"OPENSSL_ia32cap",
+     "Hides features of an x86 CPU from OpenSSL, but not from rsakit. The report of bench names "
+     "its value."},
+    {"TERM", "If it is dumb, no progress is drawn."},
+    {"TMPDIR", "Where bench keeps the files of the commands that it times; by default /tmp."},
+    {"XDG_CACHE_HOME, HOME",
+     "The provider command keeps the configuration for a program that it runs in "
+     "$XDG_CACHE_HOME/rsakit, or else in $HOME/.cache/rsakit."}};
+
 /// One line of roff text. The \& keeps a leading dot from starting a request.
 std::string roff(const std::string& text) {
     std::string line = "\\&";
@@ -66,6 +95,17 @@ std::string man_page(const Command& program) {
         if (!command.description.empty()) page += ".PP\n" + roff(command.description);
         page += own_arguments(command) + examples(command);
     }
+    page += ".SH EXIT STATUS\n";
+    for (const auto& [code, meaning] : exit_statuses) page += definition(code, meaning);
+    page += ".PP\n" + roff(
+                          "When several files fail, a bad signature decides the status, or else "
+                          "the first failure. "
+                          "Once provider run has started a program, the status is that program's.");
+    page += ".SH ENVIRONMENT\n" + roff(
+                                      "A key or a passphrase is taken from a variable only if an "
+                                      "option names it, as --key-env "
+                                      "and --pass-env do.");
+    for (const auto& [name, meaning] : variables) page += definition(name, meaning);
     return page + ".SH EXAMPLES\n" + examples(program) +
            ".SH SEE ALSO\n.BR openssl (1),\n.BR age (1),\n.BR ssh\\-keygen (1)\n";
 }
