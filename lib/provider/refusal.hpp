@@ -2,7 +2,7 @@
 // operation, so they are read off the block that rsakit has. The verdict is never made here.
 #pragma once
 
-#include <rsakit/inspect.hpp>
+#include <rsakit/open_signature.hpp>
 
 #include "core.hpp"
 

@@ -5,10 +5,8 @@
 #include "age/armor.hpp"
 #include "age/header.hpp"
 #include "age/ssh_rsa.hpp"
-#include "keyio/write_key.hpp"
 #include "ossl/cipher.hpp"
 #include "ossl/hash.hpp"
-#include "rsa/key/keys.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
 #include "support/text.hpp"
@@ -111,7 +109,7 @@ TEST_CASE_METHOD(WithKey,
     REQUIRE(decrypted({key}, file) == "hello");
     REQUIRE(decrypted({stranger, second}, file) == "hello");
     for (const PrivateKey& named : {key, second, stranger}) {
-        const std::string start = keyio::ssh_fingerprint(rsa::material_of(named)).substr(0, 12);
+        const std::string start = named.fingerprint(Fingerprint::ssh).substr(0, 12);
         require_error(ErrorCode::rejected, start, [&] { decrypted({stranger}, file); });
     }
     require_error(ErrorCode::key, "too small", [&] { encrypted({stranger.public_key()}, ""); });

@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    keyio::KeyMaterial material_;
+    rsa::KeyMaterial material_;
     Bytes expected_;
     std::optional<PrivateKey> key_;
     std::size_t batch_size_ = 0;
@@ -155,7 +155,7 @@ std::string fault_in_tables(const Request& request) {
 }
 
 std::string bad_random_source(const Request& request) {
-    const keyio::KeyMaterial material = test::seeded_key(3, 1024);
+    const rsa::KeyMaterial material = test::seeded_key(3, 1024);
     const auto fresh = [&] { return rsa::make_private_key(material, request.options()); };
     const PrivateKey used = fresh();
     const PublicKey public_key = used.public_key();

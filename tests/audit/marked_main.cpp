@@ -27,7 +27,7 @@ std::string sizes_of(const Request& request) {
     return text + " bits";
 }
 
-PrivateKey load_marked(keyio::KeyMaterial material, const Options& options) {
+PrivateKey load_marked(rsa::KeyMaterial material, const Options& options) {
     for (const SecretBytes* secret :
          {&material.d, &material.p, &material.q, &material.dp, &material.dq, &material.qinv}) {
         ct::classify(secret->data(), secret->size());
@@ -50,7 +50,7 @@ std::string taint_keys(const Request& request) {
     for (const std::size_t bits : request.numbers) {
         const bool first = bits == request.numbers.front();
         const bool second = !first && bits == request.numbers[1];
-        keyio::KeyMaterial material = rsa::material_of(PrivateKey::from_spec(
+        rsa::KeyMaterial material = rsa::material_of(PrivateKey::from_spec(
             {bits, {1, 0, 1}, /*strong_primes=*/first, {}, second ? 3U : 2U}, options));
         leak(request.control, use_key(load_marked(material, options)));
 
@@ -102,7 +102,7 @@ std::string share_key(const Request& request) {
         }
     });
 
-    const keyio::KeyMaterial material = rsa::material_of(key);
+    const rsa::KeyMaterial material = rsa::material_of(key);
     for (const Options& options :
          {Options{request.kernel_name, "auto", "binary-r2l:threads=2", true},
           Options{request.kernel_name, "auto", "mof:threads=2", true},

@@ -62,7 +62,7 @@ struct Needles {
 /// In a child, so that making the needles leaves nothing in this process.
 void collect(Needles& needles, const PrivateKey& key) {
     const int status = in_child([&] {
-        const keyio::KeyMaterial material = rsa::material_of(key);
+        const rsa::KeyMaterial material = rsa::material_of(key);
         needles.add_number("p", material.p);
         needles.add_number("q", material.q);
         needles.add_number("d", material.d);

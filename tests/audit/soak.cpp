@@ -6,8 +6,8 @@
 #include "audit/sabotage.hpp"
 #include "audit/shipped.hpp"
 #include "rsa/key/keys.hpp"
-#include "rsa/key/raw.hpp"
 #include "support/multi_prime.hpp"
+#include "support/raw_rsa.hpp"
 
 namespace rsakit::audit {
 namespace {
@@ -62,7 +62,7 @@ std::string soak(const Request& request) {
     for (; done < wanted; ++keys) {
         const std::size_t bits = size_of_key(keys, random);
         const PrivateKey key = make_key(keys, bits, request.options(), random);
-        const keyio::KeyMaterial material = rsa::material_of(key);
+        const rsa::KeyMaterial material = rsa::material_of(key);
         if (!material.other_primes.empty()) ++multi_prime_keys;
         const test::oracle::Rsa peer(material);
         sizes.insert(bits);
@@ -74,7 +74,7 @@ std::string soak(const Request& request) {
         }
         for (const std::size_t end = done + operations_for(bits); done < end;) {
             const std::vector<Bytes> inputs = draw_inputs(key, Nat::from_bytes(material.n), random);
-            const auto results = rsa::raw_private(key, {inputs.begin(), inputs.end()});
+            const auto results = test::raw_private(key, {inputs.begin(), inputs.end()});
             for (std::size_t i = 0; i < inputs.size(); ++i, ++done) {
                 if (test::plain_bytes(results[i]) == peer.decrypt(inputs[i], Raw{})) continue;
                 report("operation " + std::to_string(done) + " differs from OpenSSL's, at " +

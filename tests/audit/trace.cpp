@@ -154,7 +154,7 @@ std::string trace_set_up(const Request& request) {
 std::string trace_key(const Request& request) {
     prepare_tracer();
     const Oaep oaep{Hash::sha1};
-    std::vector<keyio::KeyMaterial> keys;
+    std::vector<rsa::KeyMaterial> keys;
     std::vector<Bytes> ciphertexts;
     for (std::uint8_t seed = 0; seed < secrets_compared; ++seed) {
         const PrivateKey key = rsa::make_private_key(
@@ -165,7 +165,7 @@ std::string trace_key(const Request& request) {
     const Options options = request.options();
     return summary(compare([&](std::uint64_t secret) {
         // NOLINTBEGIN(performance-unnecessary-copy-initialization): copies get the same addresses
-        const keyio::KeyMaterial material = keys[secret];
+        const rsa::KeyMaterial material = keys[secret];
         const Bytes ciphertext = ciphertexts[secret];
         // NOLINTEND(performance-unnecessary-copy-initialization)
         set_entropy(Entropy::seeded, secret);

@@ -181,7 +181,7 @@ TEST_CASE("lists and ranges expand") {
 
 TEST_CASE("a seeded key is valid, and follows its seed") {
     for (const std::size_t bits : {512U, 1025U}) {
-        const keyio::KeyMaterial key = seeded_key(5, bits);
+        const rsa::KeyMaterial key = seeded_key(5, bits);
         const Nat n = Nat::from_bytes(key.n), p = Nat::from_bytes(key.p);
         CHECK(n.bit_length() == bits);
         CHECK(test::oracle::is_prime(p));

@@ -94,7 +94,7 @@ void require_failure(int code, int expected, const std::string& phrase) {
 struct Fixture {
     explicit Fixture(std::uint64_t seed = 1) : material(seeded_key(seed, 1024)) {}
 
-    keyio::KeyMaterial material;
+    rsa::KeyMaterial material;
     oracle::Rsa oracle{material};
     SecretBytes pem = PrivateKey::from_numbers(material).to_pem();
     Private key{rsakit_private_key_load, pem.data(), pem.size(), nullptr};

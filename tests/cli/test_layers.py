@@ -1,14 +1,30 @@
 """scripts/check-layers accepts this tree, and catches each kind of wrong dependency."""
 
+import re
 import shutil
 import sys
+import unittest
+from pathlib import Path
 
-from support import ROOT, CliTest
+from support import ROOT, RSAKIT, CliTest, needs
+
+PROVIDER = Path(RSAKIT).parent / "ossl-modules/rsakit.so"
 
 
 class Layers(CliTest):
     def test_this_tree(self):
         self.tool(sys.executable, ROOT / "scripts/check-layers")
+
+    @unittest.skipUnless(PROVIDER.exists(), "the provider is not built")
+    @needs("nm")
+    def test_the_provider_holds_no_file_format(self):
+        formats = re.compile(
+            r"rsakit::(?:keyio|formats|keys|age|KeySet)::|nlohmann|iconv|PKCS12_|PKCS5_|ASN1_item_"
+        )
+        self.assertTrue(formats.search(self.tool("nm", "-C", RSAKIT).out))
+        symbols = self.tool("nm", "-C", PROVIDER).out
+        self.assertIn("rsakit::PrivateKey::from_numbers", symbols)
+        self.assertEqual(set(formats.findall(symbols)), set())
 
     def test_wrong_dependencies(self):
         faults = {
@@ -23,6 +39,8 @@ class Layers(CliTest):
             "app/stray/l.cpp": "<string>",
             "lib/src/num/f.cpp": '"io/file.hpp"',
             "lib/src/mul/g.cpp": '"mod/ring.hpp"',
+            "lib/src/rsa/key/m.cpp": "<rsakit/key_set.hpp>",
+            "lib/provider/n.cpp": "<rsakit/text.hpp>",
             "lib/include/rsakit/h.hpp": '"base/span.hpp"',
         }
         for top in ("app", "lib", "scripts"):

@@ -14,7 +14,7 @@ namespace {
 void check_generated(const KeySpec& spec) {
     const Nat e = Nat::from_bytes(spec.e);
     INFO(spec.bits << " bits, e = " << e.to_string());
-    const keyio::KeyMaterial key = rsa::material_of(PrivateKey::from_spec(spec));
+    const rsa::KeyMaterial key = rsa::material_of(PrivateKey::from_spec(spec));
     const Nat p = Nat::from_bytes(key.p);
     const Nat q = Nat::from_bytes(key.q);
     REQUIRE(Nat::from_bytes(key.n).bit_length() == spec.bits);

@@ -12,7 +12,7 @@
 namespace rsakit::test {
 namespace {
 
-using keyio::KeyMaterial;
+using rsa::KeyMaterial;
 
 std::vector<Nat> primes_of(const KeyNumbers& key) {
     std::vector<Nat> primes = {Nat::from_bytes(key.p), Nat::from_bytes(key.q)};

@@ -5,17 +5,17 @@
 
 #include "engine/registry.hpp"
 #include "rsa/key/keys.hpp"
-#include "rsa/key/raw.hpp"
 #include "support/catch.hpp"
 #include "support/multi_prime.hpp"
 #include "support/oracle.hpp"
+#include "support/raw_rsa.hpp"
 #include "support/rsa_oracle.hpp"
 #include "support/shared_data.hpp"
 
 namespace rsakit::test {
 namespace {
 
-using keyio::KeyMaterial;
+using rsa::KeyMaterial;
 
 Nat number(ByteView bytes) {
     return Nat::from_bytes(bytes);
@@ -49,8 +49,8 @@ void check_raw(const KeyMaterial& material, const Options& options) {
         ciphertexts.push_back(
             oracle::mod_exp(message, number(material.e), n).to_bytes(material.n.size()));
     }
-    REQUIRE(rsa::raw_public(key.public_key(), views(messages)) == ciphertexts);
-    const std::vector<SecretBytes> batch = rsa::raw_private(key, views(ciphertexts));
+    REQUIRE(test::raw_public(key.public_key(), views(messages)) == ciphertexts);
+    const std::vector<SecretBytes> batch = test::raw_private(key, views(ciphertexts));
     for (std::size_t i = 0; i < messages.size(); ++i) {
         REQUIRE(plain_bytes(batch[i]) == messages[i]);
         REQUIRE(plain_bytes(key.decrypt(ciphertexts[i], Raw{}).value()) == messages[i]);

@@ -6,9 +6,9 @@
 
 #include "ossl/hash.hpp"
 #include "rsa/key/keys.hpp"
-#include "rsa/key/raw.hpp"
 #include "rsa/padding/mgf1.hpp"
 #include "support/catch.hpp"
+#include "support/raw_rsa.hpp"
 #include "support/rsa_oracle.hpp"
 
 namespace rsakit::test {
@@ -22,11 +22,11 @@ struct Keys {
           pub(key.public_key()) {}
 
     Bytes raw_private(const Bytes& block) const {
-        return plain_bytes(rsa::raw_private(key, {block})[0]);
+        return plain_bytes(test::raw_private(key, {block})[0]);
     }
-    Bytes raw_public(const Bytes& block) const { return rsa::raw_public(pub, {block})[0]; }
+    Bytes raw_public(const Bytes& block) const { return test::raw_public(pub, {block})[0]; }
 
-    keyio::KeyMaterial material;
+    rsa::KeyMaterial material;
     oracle::Rsa peer;
     PrivateKey key;
     PublicKey pub;
@@ -135,7 +135,7 @@ TEST_CASE("misuse of a scheme is named") {
     refused("one signature for each", [&] { (void)keys.pub.verify_batch({"a"}, {}); });
     refused("exactly 64 bytes", [&] { keys.pub.encrypt("short", Raw{}); });
     refused("less than", [&] { keys.pub.encrypt(keys.material.n, Raw{}); });
-    refused("less than", [&] { rsa::raw_private(keys.key, {keys.material.n}); });
+    refused("less than", [&] { test::raw_private(keys.key, {keys.material.n}); });
     REQUIRE_FALSE(keys.pub.verify("", block, Pkcs1v15{Hash::sha512}));
     REQUIRE_FALSE(keys.pub.verify("", block, Pss{Hash::sha512}));
     REQUIRE(judge(keys.pub, "", block).outcome == Outcome::foreign);
@@ -249,7 +249,7 @@ TEST_CASE("bad PKCS#1 v1.5 padding decrypts to a repeatable made-up message") {
 
 TEST_CASE("an RSA-PSS key does only what it allows") {
     const Keys plain(1024);
-    keyio::KeyMaterial material = plain.material;
+    rsa::KeyMaterial material = plain.material;
     material.pss_only = true;
     const PrivateKey open = rsa::make_private_key(material);
     require_error(ErrorCode::key, "only for PSS", [&] { open.sign("message"); });
@@ -259,7 +259,7 @@ TEST_CASE("an RSA-PSS key does only what it allows") {
     REQUIRE(judge(open.public_key(), "message", plain.key.sign("message")).outcome ==
             Outcome::forbidden_by_key);
 
-    material.pss_limits = keyio::PssLimits{Hash::sha384, Hash::sha1, 40};
+    material.pss_limits = rsa::PssLimits{Hash::sha384, Hash::sha1, 40};
     const PrivateKey key = PrivateKey::load(rsa::make_private_key(material).to_pem());
     const PublicKey pub = PublicKey::load(key.public_key().to_pem());
     const Bytes signature = key.sign("message", Pss{Hash::sha384});

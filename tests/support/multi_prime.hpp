@@ -8,8 +8,8 @@
 namespace rsakit::test {
 
 /// Every number, with d modulo lambda.
-keyio::KeyMaterial multi_prime_key(const std::vector<Nat>& primes, const Nat& e = 65537);
+rsa::KeyMaterial multi_prime_key(const std::vector<Nat>& primes, const Nat& e = 65537);
 /// Exactly `bits` long, in `count` primes of nearly equal lengths.
-keyio::KeyMaterial seeded_multi_prime_key(std::uint64_t seed, std::size_t bits, std::size_t count);
+rsa::KeyMaterial seeded_multi_prime_key(std::uint64_t seed, std::size_t bits, std::size_t count);
 
 }  // namespace rsakit::test

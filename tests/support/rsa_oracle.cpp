@@ -32,9 +32,9 @@ SecretBytes secret_bytes(const Nat& value) {
     return {bytes.begin(), bytes.end()};
 }
 
-keyio::KeyMaterial key_from_numbers(const Nat& n, const Nat& e, const Nat& d, const Nat& p,
-                                    const Nat& q) {
-    keyio::KeyMaterial key;
+rsa::KeyMaterial key_from_numbers(const Nat& n, const Nat& e, const Nat& d, const Nat& p,
+                                  const Nat& q) {
+    rsa::KeyMaterial key;
     key.n = n.to_bytes();
     key.e = e.to_bytes();
     key.d = secret_bytes(d);
@@ -43,11 +43,11 @@ keyio::KeyMaterial key_from_numbers(const Nat& n, const Nat& e, const Nat& d, co
     return key;
 }
 
-keyio::KeyMaterial key_from_primes(const Nat& p, const Nat& q, const Nat& e) {
+rsa::KeyMaterial key_from_primes(const Nat& p, const Nat& q, const Nat& e) {
     return multi_prime_key({p, q}, e);
 }
 
-keyio::KeyMaterial multi_prime_key(const std::vector<Nat>& primes, const Nat& e) {
+rsa::KeyMaterial multi_prime_key(const std::vector<Nat>& primes, const Nat& e) {
     Nat n = 1;
     Nat lambda = 1;
     for (const Nat& r : primes) {
@@ -57,7 +57,7 @@ keyio::KeyMaterial multi_prime_key(const std::vector<Nat>& primes, const Nat& e)
     const Nat d = oracle::mod_inverse(e, lambda).value();
     const Nat& p = primes[0];
     const Nat& q = primes[1];
-    keyio::KeyMaterial key = key_from_numbers(n, e, d, p, q);
+    rsa::KeyMaterial key = key_from_numbers(n, e, d, p, q);
     key.dp = secret_bytes(oracle::remainder(d, p - 1));
     key.dq = secret_bytes(oracle::remainder(d, q - 1));
     key.qinv = secret_bytes(oracle::mod_inverse(q, p).value());
@@ -70,13 +70,13 @@ keyio::KeyMaterial multi_prime_key(const std::vector<Nat>& primes, const Nat& e)
     return key;
 }
 
-keyio::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, const Nat& e) {
+rsa::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, const Nat& e) {
     Seeded random(seed);
     const Nat p = seeded_prime(random, bits - bits / 2, e);
     return key_from_primes(p, seeded_prime(random, bits / 2, e), e);
 }
 
-keyio::KeyMaterial seeded_multi_prime_key(std::uint64_t seed, std::size_t bits, std::size_t count) {
+rsa::KeyMaterial seeded_multi_prime_key(std::uint64_t seed, std::size_t bits, std::size_t count) {
     Seeded random(seed);
     std::vector<Nat> primes;
     for (std::size_t i = 0; i < count; ++i) {
@@ -159,7 +159,7 @@ std::optional<Bytes> run(const Context& context, Operation operation, ByteView i
 
 }  // namespace
 
-Rsa::Rsa(const keyio::KeyMaterial& key) {
+Rsa::Rsa(const rsa::KeyMaterial& key) {
     std::list<Bytes> little_endian;
     const auto number = [&](const char* name, ByteView value) {
         Bytes& bytes = little_endian.emplace_back(value.begin(), value.end());

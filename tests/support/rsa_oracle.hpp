@@ -6,7 +6,7 @@
 
 #include <rsakit/rsa.hpp>
 
-#include "keyio/key_material.hpp"
+#include "rsa/material/key_material.hpp"
 #include "support/seeded.hpp"
 
 struct evp_pkey_st;
@@ -19,11 +19,11 @@ Nat prime_from(const Nat& start, const Nat& e = 65537);
 Nat seeded_prime(Seeded& random, std::size_t bits, const Nat& e = 65537);
 
 /// Unchecked, and without the CRT values. Zero stands for a missing number.
-keyio::KeyMaterial key_from_numbers(const Nat& n, const Nat& e, const Nat& d, const Nat& p = 0,
-                                    const Nat& q = 0);
+rsa::KeyMaterial key_from_numbers(const Nat& n, const Nat& e, const Nat& d, const Nat& p = 0,
+                                  const Nat& q = 0);
 /// All eight numbers, with d modulo lcm(p - 1, q - 1).
-keyio::KeyMaterial key_from_primes(const Nat& p, const Nat& q, const Nat& e = 65537);
-keyio::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, const Nat& e = 65537);
+rsa::KeyMaterial key_from_primes(const Nat& p, const Nat& q, const Nat& e = 65537);
+rsa::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, const Nat& e = 65537);
 
 SecretBytes secret_bytes(const Nat& value);
 inline Bytes plain_bytes(ByteView bytes) {
@@ -35,7 +35,7 @@ namespace oracle {
 /// libcrypto's RSA, on a key with all eight numbers.
 class Rsa {
 public:
-    explicit Rsa(const keyio::KeyMaterial& key);
+    explicit Rsa(const rsa::KeyMaterial& key);
 
     bool key_is_sound() const;
     Bytes sign(ByteView message, const SignatureScheme& scheme = Pkcs1v15{}) const;

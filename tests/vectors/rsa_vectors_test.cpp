@@ -7,12 +7,12 @@
 #include "keyio/text/base64.hpp"
 #include "ossl/hash.hpp"
 #include "rsa/key/keys.hpp"
-#include "rsa/key/raw.hpp"
 #include "rsa/keygen/primality.hpp"
 #include "rsa/padding/oaep.hpp"
 #include "rsa/padding/pkcs1_encryption.hpp"
 #include "rsa/padding/pss.hpp"
 #include "support/catch.hpp"
+#include "support/raw_rsa.hpp"
 #include "support/rsa_oracle.hpp"
 #include "support/shared_data.hpp"
 
@@ -43,7 +43,7 @@ struct Example {
 
     PrivateKey read_key() const {
         const auto value = [&](const char* label) { return number(fields.at(label)); };
-        keyio::KeyMaterial material =
+        rsa::KeyMaterial material =
             key_from_numbers(value("Modulus"), value("Public exponent"), value("Exponent"),
                              value("Prime 1"), value("Prime 2"));
         material.dp = secret_bytes(value("Prime exponent 1"));
@@ -96,7 +96,7 @@ std::size_t for_each_record(const std::string& file, const std::string& last,
     return count;
 }
 
-keyio::KeyMaterial material_of(const Record& fields) {
+rsa::KeyMaterial material_of(const Record& fields) {
     const auto value = [&](const char* name) {
         return fields.count(name) != 0 ? number(fields.at(name)) : Nat(0);
     };
@@ -106,11 +106,11 @@ keyio::KeyMaterial material_of(const Record& fields) {
 Bytes sign_with_salt(const PrivateKey& key, Hash hash, ByteView message, ByteView salt) {
     Bytes block(divide_up(key.bits(), 8));
     rsa::pss::encode(block, {key.bits(), hash, hash}, ossl::hash(hash, message), salt);
-    return plain_bytes(rsa::raw_private(key, {block})[0]);
+    return plain_bytes(test::raw_private(key, {block})[0]);
 }
 
 void check_encryption(const Example& example, const EncryptionScheme& scheme, const Bytes& block) {
-    REQUIRE(rsa::raw_public(example.key->public_key(), {block})[0] == example["Encryption"]);
+    REQUIRE(test::raw_public(example.key->public_key(), {block})[0] == example["Encryption"]);
     REQUIRE(plain_bytes(example.key->decrypt(example["Encryption"], scheme).value()) ==
             example["Message"]);
 }

@@ -31,11 +31,11 @@ constexpr double leaking_zero_speedup = 1.05;
 /// beside them and kept out of the test, which would find the CPU's own effect in any code.
 enum Secrets : std::size_t { fixed_secrets, random_secrets, zero_base };
 
-using Keys = std::vector<keyio::KeyMaterial>;
+using Keys = std::vector<rsa::KeyMaterial>;
 /// Sets up, untimed, and returns nanoseconds.
 using Trial = std::function<double(Secrets)>;
 
-std::size_t weight(const keyio::KeyMaterial& key) {
+std::size_t weight(const rsa::KeyMaterial& key) {
     const std::string bits =
         Nat::from_bytes(key.dp).to_string(2) + Nat::from_bytes(key.dq).to_string(2);
     return static_cast<std::size_t>(std::count(bits.begin(), bits.end(), '1'));
@@ -60,7 +60,7 @@ void require_right(bool right, const Case& what) {
 /// its base gets 1 in place of 0.
 class PowerTrial {
 public:
-    PowerTrial(const Case& what, const keyio::KeyMaterial& key, SeededStream& stream)
+    PowerTrial(const Case& what, const rsa::KeyMaterial& key, SeededStream& stream)
         : what_(what),
           stream_(stream),
           engine_(what.options),
@@ -97,7 +97,7 @@ public:
 
 private:
     /// Lanes share a plan, so a strategy that plans each exponent anew fills them with one prime.
-    static std::vector<Modulus> primes_for(const Case& what, const keyio::KeyMaterial& key) {
+    static std::vector<Modulus> primes_for(const Case& what, const rsa::KeyMaterial& key) {
         std::vector<Modulus> primes = {Modulus(Nat::from_bytes(key.p))};
         if (what.batch == engine::Engine(what.options).batch_lanes() || what.batch == 1)
             primes.emplace_back(Nat::from_bytes(key.q));
@@ -124,7 +124,7 @@ private:
 double key_trial(const Case& what, const Keys& keys, SeededStream& stream, bool fixed) {
     const std::size_t other = 1 + stream.below(keys.size() - 1);
     const Nat random = stream.number(what.task.bits - 1);
-    const keyio::KeyMaterial& numbers = keys[fixed ? 0 : other];
+    const rsa::KeyMaterial& numbers = keys[fixed ? 0 : other];
     const Nat message = fixed ? Nat(2) : random;
     const Bytes ciphertext =
         libcrypto_power(message, Nat::from_bytes(numbers.e), Nat::from_bytes(numbers.n))

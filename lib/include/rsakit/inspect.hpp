@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <rsakit/key_set.hpp>
+#include <rsakit/open_signature.hpp>
 #include <rsakit/rsa.hpp>
 
 namespace rsakit {
@@ -90,20 +91,5 @@ std::vector<InspectedSignature> inspect(const PublicKey& key,
 /// The same, where any member of the set may have signed.
 std::vector<InspectedSignature> inspect(const KeySet& keys, const std::vector<ByteView>& signatures,
                                         const SignaturePolicy& policy = {});
-
-/// What one signature holds, for a caller that reports a failure in terms of its own.
-struct OpenedSignature {
-    bool valid = false;
-    /// The result of the public operation. Empty for a signature that is not as long as the
-    /// modulus, or not less.
-    Bytes block = {};
-    /// Set where a signature that is not valid has the form of the PSS scheme all the same.
-    std::optional<std::size_t> salt_length = {};
-};
-
-/// PublicKey::verify_digest, at the same cost.
-[[nodiscard]] OpenedSignature open_signature(const PublicKey& key, ByteView digest,
-                                             ByteView signature,
-                                             const SignatureScheme& scheme = Pkcs1v15{});
 
 }  // namespace rsakit

@@ -26,7 +26,7 @@ Oaep wrapping_scheme() {
 
 std::string tag_of(const PublicKey& key) {
     const ossl::Digest hash =
-        ossl::hash(Hash::sha256, keyio::write_ssh_public(rsa::material_of(key)));
+        ossl::hash(Hash::sha256, keyio::write_ssh_public({rsa::material_of(key)}));
     return keyio::to_base64({hash.data(), tag_size}, keyio::Base64::unpadded);
 }
 

@@ -23,7 +23,7 @@ namespace {
 
 void check_batches(const std::string& kernel, std::size_t bits, std::size_t primes,
                    const std::vector<std::size_t>& counts) {
-    const keyio::KeyMaterial material = seeded_multi_prime_key(primes, bits, primes);
+    const rsa::KeyMaterial material = seeded_multi_prime_key(primes, bits, primes);
     const oracle::Rsa peer(material);
     const PrivateKey key = PrivateKey::from_numbers(material, {kernel});
     REQUIRE(arithmetic_of(key).mul == kernel);
@@ -68,7 +68,7 @@ TEST_CASE("emulated: multi-prime keys of the usual sizes agree with OpenSSL") {
 }
 
 TEST_CASE("emulated: a generated multi-prime key is sound") {
-    keyio::KeyMaterial key;
+    rsa::KeyMaterial key;
     static_cast<KeyNumbers&>(key) =
         PrivateKey::from_spec({1025, {1, 0, 1}, false, {}, 3}, {"ifma"}).to_numbers();
     REQUIRE(oracle::Rsa(key).key_is_sound());

@@ -30,8 +30,7 @@ private:
 
     std::uint64_t seed_;
     Libcrypto libcrypto_;
-    std::map<std::pair<std::size_t, std::size_t>, keyio::KeyMaterial>
-        keys_;  ///< By bits and primes.
+    std::map<std::pair<std::size_t, std::size_t>, rsa::KeyMaterial> keys_;  ///< By bits and primes.
 };
 
 }  // namespace rsakit::bench

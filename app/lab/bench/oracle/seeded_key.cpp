@@ -71,8 +71,8 @@ Nat inverse(const Nat& value, const Nat& modulus) {
 
 }  // namespace
 
-keyio::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, std::size_t number,
-                              std::size_t primes) {
+rsa::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, std::size_t number,
+                            std::size_t primes) {
     Shortcut skip{bits, 0, 0};
     for (const Shortcut& shortcut : shortcuts) {
         if (shortcut.key_bits == bits && seed == default_seed && number == 0 && primes == 2)
@@ -90,7 +90,7 @@ keyio::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, std::size_t 
     const Nat& q = factors[1];
     const Nat d = inverse(public_exponent, phi);
 
-    keyio::KeyMaterial key;
+    rsa::KeyMaterial key;
     key.e = Nat(public_exponent).to_bytes();
     key.d = secret_bytes(d);
     key.p = secret_bytes(p);

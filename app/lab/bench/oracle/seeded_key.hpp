@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "keyio/key_material.hpp"
+#include "rsa/material/key_material.hpp"
 
 namespace rsakit::bench {
 
@@ -11,7 +11,7 @@ inline constexpr std::uint64_t default_seed = 1;
 
 /// Every number of an RSA key that anyone can make again from the seed, so it protects
 /// nothing. Its primes are tested with libcrypto, so a faulty kernel cannot spoil the search.
-keyio::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, std::size_t number = 0,
-                              std::size_t primes = 2);
+rsa::KeyMaterial seeded_key(std::uint64_t seed, std::size_t bits, std::size_t number = 0,
+                            std::size_t primes = 2);
 
 }  // namespace rsakit::bench

@@ -45,7 +45,7 @@ public:
           buffer_(static_cast<std::size_t>(
               library.find<BufferSize>("mbx_RSA_Method_BufSize")(method_))),
           results_(lanes, Bytes(problem.key.n.size())) {
-        const keyio::KeyMaterial& key = problem.key;
+        const rsa::KeyMaterial& key = problem.key;
         if (signing_) {
             for (const SecretBytes* number : {&key.p, &key.q, &key.dp, &key.dq, &key.qinv}) {
                 key_.emplace_back(*number, problem.task.bits / 2);

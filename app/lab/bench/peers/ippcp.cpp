@@ -66,7 +66,7 @@ private:
         return object;
     }
 
-    void set_public_key(const keyio::KeyMaterial& key) {
+    void set_public_key(const rsa::KeyMaterial& key) {
         const int n_bits = bit_length(key.n);
         const int e_bits = bit_length(key.e);
         key_ = allocate("ippsRSA_GetSizePublicKey", n_bits, e_bits);
@@ -74,7 +74,7 @@ private:
         invoke("ippsRSA_SetPublicKey", number(key.n).data(), number(key.e).data(), key_.data());
     }
 
-    void set_private_key(const keyio::KeyMaterial& key) {
+    void set_private_key(const rsa::KeyMaterial& key) {
         const int p_bits = bit_length(key.p);
         const int q_bits = bit_length(key.q);
         key_ = allocate("ippsRSA_GetSizePrivateKeyType2", p_bits, q_bits);

@@ -55,7 +55,7 @@ private:
 /// A folder with a key and messages, and the command that signs them.
 struct SignCommand {
     SignCommand(const Problem& problem, std::size_t files)
-        : key(folder.write("key.pem", keyio::write_key(problem.key, {}), /*secret=*/true)) {
+        : key(folder.write("key.pem", keyio::write_key({problem.key}, {}), /*secret=*/true)) {
         for (std::size_t i = 0; i < files; ++i) {
             messages.push_back(folder.write(std::to_string(i), problem.messages[i]));
             signatures.push_back(folder.reserve(std::to_string(i) + ".sig"));

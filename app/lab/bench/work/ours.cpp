@@ -202,7 +202,7 @@ Exponents plan(const Engine& engine, const std::vector<Nat>& exponents, std::siz
 }
 
 Work rsa_work(const Case& what, const Problem& problem, const Engine& engine, Facts& facts) {
-    const keyio::KeyMaterial& numbers = problem.key;
+    const rsa::KeyMaterial& numbers = problem.key;
     const bool is_private = uses_private_key(what.task.op);
     // Public operations must work under strategies that refuse a private key.
     PrivateKey key = rsa::make_private_key(numbers, is_private ? what.options : Options());

@@ -10,7 +10,7 @@
 #include "bench/timing/clock.hpp"
 #include "bench/work/case.hpp"
 #include "exp/plan.hpp"
-#include "keyio/key_material.hpp"
+#include "rsa/material/key_material.hpp"
 
 namespace rsakit::bench {
 
@@ -26,7 +26,7 @@ struct Problem {
     Nat base, exponent, modulus;
     Bytes point;  ///< SEC 1, uncompressed.
 
-    keyio::KeyMaterial key;
+    rsa::KeyMaterial key;
     SecretBytes key_der, public_der;  ///< PKCS#1.
     /// One of each per place in the largest batch. A block is a signature raised to e.
     std::vector<Bytes> messages, blocks, ciphertexts;

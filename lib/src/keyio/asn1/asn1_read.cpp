@@ -36,8 +36,8 @@ Hash read_hash(Reader identifier) {
 }
 
 /// RFC 8017, appendix A.2.3.
-PssLimits read_pss_limits(Reader fields) {
-    PssLimits limits;
+rsa::PssLimits read_pss_limits(Reader fields) {
+    rsa::PssLimits limits;
     if (fields.next_is(der::field_0)) limits.hash = read_hash(fields.enter(der::field_0).enter());
     if (fields.next_is(der::field_1)) {
         Reader mask = fields.enter(der::field_1).enter();

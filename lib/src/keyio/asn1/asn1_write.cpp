@@ -21,8 +21,8 @@ SecretBytes identifier(ByteView oid, ByteView parameters = der::write(der::null,
 }
 
 /// DER leaves out a field that has its default value.
-SecretBytes write_pss_limits(const PssLimits& limits) {
-    const PssLimits defaults;
+SecretBytes write_pss_limits(const rsa::PssLimits& limits) {
+    const rsa::PssLimits defaults;
     SecretBytes fields;
     if (limits.hash != defaults.hash) {
         append(fields, der::write(der::field_0, {identifier(ossl::hash_oid(limits.hash))}));

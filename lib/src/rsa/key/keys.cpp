@@ -1,7 +1,5 @@
 #include "rsa/key/keys.hpp"
 
-#include "keyio/numbers.hpp"
-#include "keyio/write_key.hpp"
 #include "rsa/key/access.hpp"
 #include "rsa/stack_wiper.hpp"
 
@@ -12,21 +10,27 @@ SecretBytes bytes_below(const Modulus& limit, LimbView value) {
     return SecretNat(value).to_bytes(divide_up(limit.bits(), 8));
 }
 
+template <class Number>
+void set_number(Number& number, ByteView value) {
+    while (!value.empty() && value[0] == 0) value = value.subview(1);
+    number.assign(value.begin(), value.end());
+}
+
 }  // namespace
 
-PublicKey make_public_key(const keyio::KeyMaterial& material, const Options& options) {
+PublicKey make_public_key(const KeyMaterial& material, const Options& options) {
     return Access::key(
         std::make_shared<const PublicState>(material, options, PublicState::Role::alone));
 }
 
-PrivateKey make_private_key(const keyio::KeyMaterial& material, const Options& options) {
+PrivateKey make_private_key(const KeyMaterial& material, const Options& options) {
     const StackWiper wiper;
     return Access::key(std::make_shared<const PrivateState>(material, options));
 }
 
-keyio::KeyMaterial material_of(const PublicKey& key) {
+KeyMaterial material_of(const PublicKey& key) {
     const PublicState& state = Access::state(key);
-    keyio::KeyMaterial material;
+    KeyMaterial material;
     material.n = Nat(LimbView(state.n())).to_bytes();
     material.e = state.e.to_bytes();
     material.pss_only = state.pss_only;
@@ -34,10 +38,10 @@ keyio::KeyMaterial material_of(const PublicKey& key) {
     return material;
 }
 
-keyio::KeyMaterial material_of(const PrivateKey& key) {
+KeyMaterial material_of(const PrivateKey& key) {
     const PrivateState& state = Access::state(key);
     const PrivateNumbers& numbers = state.numbers;
-    keyio::KeyMaterial material = material_of(key.public_key());
+    KeyMaterial material = material_of(key.public_key());
     material.d = bytes_below(state.public_half->n(), numbers.d);
     const auto stored = [](const Prime& prime) {
         return OtherPrime{bytes_below(prime.value, prime.value),
@@ -57,22 +61,19 @@ keyio::KeyMaterial material_of(const PrivateKey& key) {
     return material;
 }
 
-SecretBytes write_key(keyio::KeyMaterial material, const ExportOptions& options) {
-    material.comment = options.name;
-    return keyio::write_key(material, {options.format, options.der, false, options.passphrase});
-}
-
-keyio::KeyMaterial material_of(const KeyNumbers& numbers) {
-    keyio::KeyMaterial material;
-    keyio::set_number(material.n, numbers.n);
-    keyio::set_number(material.e, numbers.e);
-    for (const auto& number : keyio::private_numbers)
-        keyio::set_number(material.*number.member, numbers.*number.member);
+KeyMaterial material_of(const KeyNumbers& numbers) {
+    KeyMaterial material;
+    set_number(material.n, numbers.n);
+    set_number(material.e, numbers.e);
+    for (const auto member : {&KeyNumbers::d, &KeyNumbers::p, &KeyNumbers::q, &KeyNumbers::dp,
+                              &KeyNumbers::dq, &KeyNumbers::qinv}) {
+        set_number(material.*member, numbers.*member);
+    }
     for (const OtherPrime& given : numbers.other_primes) {
         OtherPrime& other = material.other_primes.emplace_back();
-        keyio::set_number(other.prime, given.prime);
-        keyio::set_number(other.exponent, given.exponent);
-        keyio::set_number(other.coefficient, given.coefficient);
+        set_number(other.prime, given.prime);
+        set_number(other.exponent, given.exponent);
+        set_number(other.coefficient, given.coefficient);
     }
     return material;
 }

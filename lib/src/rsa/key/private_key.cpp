@@ -1,4 +1,3 @@
-#include <rsakit/key_set.hpp>
 #include <rsakit/rsa.hpp>
 
 #include "num/limbs.hpp"
@@ -63,11 +62,6 @@ PrivateKey PrivateKey::generate(std::size_t bits, const Options& options) {
     return from_spec({bits}, options);
 }
 
-PrivateKey PrivateKey::load(ByteView contents, const PassphraseSource& passphrase,
-                            const Options& options) {
-    return *KeySet::load(contents, KeyPart::private_key, passphrase, options).only().private_key;
-}
-
 PrivateKey PrivateKey::from_numbers(const KeyNumbers& numbers, const Options& options) {
     return rsa::make_private_key(rsa::material_of(numbers), options);
 }
@@ -83,21 +77,6 @@ PublicKey PrivateKey::public_key() const {
 KeyNumbers PrivateKey::to_numbers() const {
     const rsa::StackWiper wiper;
     return rsa::material_of(*this);
-}
-
-SecretBytes PrivateKey::to_pem(ByteView passphrase) const {
-    return export_as({KeyFormat::pkcs8, /*der=*/false, passphrase});
-}
-
-SecretBytes PrivateKey::to_der(ByteView passphrase) const {
-    return export_as({KeyFormat::pkcs8, /*der=*/true, passphrase});
-}
-
-SecretBytes PrivateKey::export_as(const ExportOptions& options) const {
-    if (options.format == KeyFormat::spki)
-        throw Error(ErrorCode::usage, "spki holds only a public key; export public_key()");
-    const rsa::StackWiper wiper;
-    return rsa::write_key(rsa::material_of(*this), options);
 }
 
 Bytes PrivateKey::sign(ByteView message, const SignatureScheme& scheme) const {

@@ -118,7 +118,7 @@ void link(std::vector<Prime>& primes, const std::vector<Stored>& stored) {
 
 }  // namespace
 
-PrivateNumbers private_numbers(const keyio::KeyMaterial& material, const Modulus& n, const Nat& e) {
+PrivateNumbers private_numbers(const KeyMaterial& material, const Modulus& n, const Nat& e) {
     if (!material.is_private()) {
         throw Error(ErrorCode::key, "this is a public key; the private one is needed");
     }

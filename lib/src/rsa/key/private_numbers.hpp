@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "keyio/key_material.hpp"
 #include "num/modulus.hpp"
+#include "rsa/material/key_material.hpp"
 
 namespace rsakit::rsa {
 
@@ -26,6 +26,6 @@ struct PrivateNumbers {
 
 /// Checks the numbers that are there against each other and derives the rest, in constant time.
 /// Throws a key error that names what is wrong. The primes are not tested for primality.
-PrivateNumbers private_numbers(const keyio::KeyMaterial& material, const Modulus& n, const Nat& e);
+PrivateNumbers private_numbers(const KeyMaterial& material, const Modulus& n, const Nat& e);
 
 }  // namespace rsakit::rsa

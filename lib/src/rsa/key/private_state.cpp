@@ -8,7 +8,7 @@
 namespace rsakit::rsa {
 namespace {
 
-std::shared_ptr<const PublicState> public_half_for_secrets(const keyio::KeyMaterial& material,
+std::shared_ptr<const PublicState> public_half_for_secrets(const KeyMaterial& material,
                                                            const Options& options) {
     auto state =
         std::make_shared<const PublicState>(material, options, PublicState::Role::in_private_key);
@@ -25,7 +25,7 @@ std::vector<Modulus> values_of(const std::vector<Prime>& primes) {
 
 }  // namespace
 
-PrivateState::PrivateState(const keyio::KeyMaterial& material, const Options& options)
+PrivateState::PrivateState(const KeyMaterial& material, const Options& options)
     : public_half(public_half_for_secrets(material, options)),
       numbers(private_numbers(material, public_half->n(), public_half->e)),
       lanes(public_half->lanes.engine(),

@@ -19,7 +19,7 @@ struct PrivateState {
     };
 
     /// Throws a key error that names what is wrong, or a usage error for unfit options.
-    PrivateState(const keyio::KeyMaterial& material, const Options& options);
+    PrivateState(const KeyMaterial& material, const Options& options);
 
     /// The one private operation: each input to the power d, blinded, and checked before anything
     /// is returned. Throws a usage error for an input that is not less than n.

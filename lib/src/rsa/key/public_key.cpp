@@ -1,10 +1,7 @@
 #include <rsakit/error.hpp>
-#include <rsakit/key_set.hpp>
 #include <rsakit/rsa.hpp>
 
 #include "base/ct.hpp"
-#include "keyio/jwk/jwk.hpp"
-#include "keyio/write_key.hpp"
 #include "ossl/hash.hpp"
 #include "rsa/key/access.hpp"
 #include "rsa/key/keys.hpp"
@@ -47,11 +44,6 @@ std::vector<bool> verify_all(const rsa::PublicState& key, const std::vector<Byte
 
 PublicKey::PublicKey(std::shared_ptr<const rsa::PublicState> state) : state_(std::move(state)) {}
 
-PublicKey PublicKey::load(ByteView contents, const PassphraseSource& passphrase,
-                          const Options& options) {
-    return KeySet::load(contents, KeyPart::public_key, passphrase, options).only().public_key;
-}
-
 PublicKey PublicKey::from_numbers(const KeyNumbers& numbers, const Options& options) {
     return rsa::make_public_key(rsa::material_of(KeyNumbers{numbers.n, numbers.e}), options);
 }
@@ -68,28 +60,8 @@ KeyDescription PublicKey::describe() const {
     return description;
 }
 
-std::string PublicKey::fingerprint(Fingerprint kind) const {
-    const keyio::KeyMaterial material = rsa::material_of(*this);
-    if (kind == Fingerprint::jwk) return keyio::jwk_thumbprint(material);
-    return kind == Fingerprint::ssh ? keyio::ssh_fingerprint(material)
-                                    : keyio::spki_fingerprint(material);
-}
-
 KeyNumbers PublicKey::to_numbers() const {
     return rsa::material_of(*this);
-}
-
-std::string PublicKey::to_pem() const {
-    return std::string(ByteView(export_as({KeyFormat::spki})).text());
-}
-
-Bytes PublicKey::to_der() const {
-    return export_as({KeyFormat::spki, /*der=*/true});
-}
-
-Bytes PublicKey::export_as(const ExportOptions& options) const {
-    const SecretBytes file = rsa::write_key(rsa::material_of(*this), options);
-    return {file.begin(), file.end()};
 }
 
 std::size_t PublicKey::max_message_size(const EncryptionScheme& scheme) const {

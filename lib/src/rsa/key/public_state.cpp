@@ -38,7 +38,7 @@ Modulus checked_modulus(ByteView bytes, PublicState::Role role) {
 
 }  // namespace
 
-PublicState::PublicState(const keyio::KeyMaterial& material, const Options& options, Role role)
+PublicState::PublicState(const KeyMaterial& material, const Options& options, Role role)
     : lanes(engine::Engine(options), {checked_modulus(material.n, role)}),
       e(Nat::from_bytes(material.e)),
       pss_only(material.pss_only),

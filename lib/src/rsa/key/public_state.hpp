@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "keyio/key_material.hpp"
 #include "rsa/key/lanes.hpp"
+#include "rsa/material/key_material.hpp"
 
 namespace rsakit::rsa {
 
@@ -16,7 +16,7 @@ struct PublicState {
     enum class Role { alone, in_private_key };
 
     /// Throws a key error that names what is wrong.
-    PublicState(const keyio::KeyMaterial& material, const Options& options, Role role);
+    PublicState(const KeyMaterial& material, const Options& options, Role role);
 
     const Modulus& n() const noexcept { return lanes.moduli()[0]; }
     std::size_t bits() const noexcept { return n().bits(); }
@@ -42,7 +42,7 @@ struct PublicState {
     Lanes lanes;
     Nat e;
     bool pss_only;
-    std::optional<keyio::PssLimits> pss_limits;
+    std::optional<PssLimits> pss_limits;
 
 private:
     Lazy<engine::Exponents> exponent_;

@@ -50,8 +50,8 @@ ct::Mask far_apart(const std::vector<SecretNat>& primes, std::size_t bits) {
 }
 
 /// Empty if the primes are too close, or give a d small enough for Wiener's attack.
-std::optional<keyio::KeyMaterial> assemble(const std::vector<SecretNat>& primes, std::size_t bits,
-                                           const Nat& e) {
+std::optional<KeyMaterial> assemble(const std::vector<SecretNat>& primes, std::size_t bits,
+                                    const Nat& e) {
     const SecretNat d = private_exponent(primes, e).value();
     const ct::Mask large_d = limbs::less(Nat(1) << divide_up(bits, 2), d);
     // Every key that is kept passes.
@@ -62,7 +62,7 @@ std::optional<keyio::KeyMaterial> assemble(const std::vector<SecretNat>& primes,
     const auto bytes_of = [&](std::size_t i) {
         return primes[i].to_bytes(primes[i].size() * sizeof(Limb));
     };
-    keyio::KeyMaterial material;
+    KeyMaterial material;
     material.n = n.declassify().to_bytes();  // The public modulus.
     material.e = e.to_bytes();
     material.d = d.to_bytes(material.n.size());
@@ -72,7 +72,7 @@ std::optional<keyio::KeyMaterial> assemble(const std::vector<SecretNat>& primes,
     return material;
 }
 
-[[gnu::noinline]] keyio::KeyMaterial search(const KeySpec& spec, const engine::Engine& engine) {
+[[gnu::noinline]] KeyMaterial search(const KeySpec& spec, const engine::Engine& engine) {
     const Nat e = Nat::from_bytes(spec.e);
     const OnTested report = [&](std::size_t tested) {
         if (spec.progress) spec.progress(tested);

@@ -1,11 +1,15 @@
-#include "rsa/key/raw.hpp"
+#include "support/raw_rsa.hpp"
 
 #include <rsakit/error.hpp>
 
 #include "rsa/key/access.hpp"
 
-namespace rsakit::rsa {
+namespace rsakit::test {
 namespace {
+
+using rsa::Access;
+using rsa::PrivateState;
+using rsa::PublicState;
 
 void require_in_range(const PublicState& key, const std::vector<ByteView>& blocks) {
     for (const ByteView block : blocks) {
@@ -36,10 +40,10 @@ std::vector<SecretBytes> raw_private(const PrivateKey& key, const std::vector<By
 
     std::vector<SecretBytes> results;
     results.reserve(blocks.size());
-    for (const SecretNat& result : state.apply(views_of(inputs))) {
+    for (const SecretNat& result : state.apply(rsa::views_of(inputs))) {
         results.push_back(result.to_bytes(state.public_half->bytes()));
     }
     return results;
 }
 
-}  // namespace rsakit::rsa
+}  // namespace rsakit::test

@@ -1,4 +1,4 @@
-#include "rsa/padding/nonstandard.hpp"
+#include "inspect/nonstandard.hpp"
 
 #include <algorithm>
 

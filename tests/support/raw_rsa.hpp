@@ -6,11 +6,11 @@
 
 #include <rsakit/rsa.hpp>
 
-namespace rsakit::rsa {
+namespace rsakit::test {
 
 std::vector<Bytes> raw_public(const PublicKey& key, const std::vector<ByteView>& blocks);
 
 /// Blinded and checked, like every private operation.
 std::vector<SecretBytes> raw_private(const PrivateKey& key, const std::vector<ByteView>& blocks);
 
-}  // namespace rsakit::rsa
+}  // namespace rsakit::test

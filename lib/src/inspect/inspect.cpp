@@ -6,9 +6,9 @@
 #include <rsakit/inspect.hpp>
 #include <rsakit/text.hpp>
 
+#include "inspect/nonstandard.hpp"
 #include "ossl/hash.hpp"
 #include "rsa/key/access.hpp"
-#include "rsa/padding/nonstandard.hpp"
 #include "rsa/padding/pkcs1_signature.hpp"
 #include "rsa/padding/schemes.hpp"
 
@@ -276,20 +276,6 @@ std::vector<InspectedSignature> inspect(const KeySet& keys, const std::vector<By
     members.reserve(keys.keys.size());
     for (const StoredKey& key : keys.keys) members.push_back(&key.public_key);
     return rsa::Inspector::inspect(members, signatures, policy);
-}
-
-OpenedSignature open_signature(const PublicKey& key, ByteView digest, ByteView signature,
-                               const SignatureScheme& scheme) {
-    const rsa::PublicState& state = rsa::Access::state(key);
-    const rsa::SignatureCoding coding(state, scheme);
-    OpenedSignature opened;
-    if (state.in_range(signature)) {
-        opened.block.resize(state.bytes());
-        state.apply(opened.block.data(), signature);
-    }
-    opened.valid = coding.matches(opened.block, digest);
-    if (!opened.valid) opened.salt_length = coding.salt_length_in(opened.block);
-    return opened;
 }
 
 }  // namespace rsakit

@@ -172,7 +172,8 @@ Bytes KeySet::to_jwks() const {
     std::vector<keyio::KeyMaterial> members;
     members.reserve(keys.size());
     for (const StoredKey& key : keys) {
-        keyio::KeyMaterial& member = members.emplace_back(rsa::material_of(key.public_key));
+        keyio::KeyMaterial& member =
+            members.emplace_back(keyio::KeyMaterial{rsa::material_of(key.public_key)});
         const bool has_kid = key.form == keyio::jwk_form && !key.name.empty();
         member.comment = has_kid ? key.name : keyio::jwk_thumbprint(member);
         member.uses = {key.alg, key.use, key.key_ops};
