@@ -70,7 +70,8 @@ Command encrypt_command() {
         "must be shorter than the key. raw is textbook RSA: it takes exactly as many bytes as the "
         "key has, and is not secure.";
     command.positionals = {{"FILE", "The file to encrypt", Hint::file, Positional::optional}};
-    command.add_options(key_options("The recipients' public keys; repeat it for more files"));
+    command.add_options(
+        trusted_key_options("The recipients' public keys; repeat it for more files"));
     command.add_options({{"output", 'o', "OUT", "Write to OUT, not to standard output", Hint::file},
                          {"armor", 'a', "", "Write text, not raw bytes"}});
     command.add_options(encryption_options("What to write, by default age"));

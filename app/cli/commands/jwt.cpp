@@ -68,7 +68,7 @@ void run_sign(const Arguments& arguments) {
         lifetime = jwt::parse_duration(arguments.text("expires"), "--expires");
     KeyReader reader(arguments);
     reader.allow_any_kid_for_one_key();
-    const StoredKey stored = reader.read_one(KeyPart::private_key);
+    const StoredKey stored = reader.signing_key();
     const PrivateKey& key = stored.private_key.value();
     const jwt::Algorithm& algorithm = signing_algorithm(arguments, stored);
     const std::string header =
@@ -118,8 +118,7 @@ void run_verify(const Arguments& arguments) {
     if (arguments.has("iss")) expected.issuer = arguments.text("iss");
     expected.leeway = jwt::parse_duration(arguments.text("leeway", "0"), "--leeway");
     const std::vector<std::string> algorithms = accepted_algorithms(arguments);
-    const jwt::Verifier verifier(KeyReader(arguments).read(KeyPart::public_key), algorithms,
-                                 expected);
+    const jwt::Verifier verifier(KeyReader(arguments).verifying_keys(), algorithms, expected);
 
     std::once_flag noted;
     LineJob job = {max_token_size, /*lanes=*/4, /*is_text=*/true, "token"};
@@ -180,7 +179,7 @@ Command verify_subcommand() {
         "used.";
     command.positionals = {{"TOKEN", "A file with the token, with or without 'Bearer'", Hint::file,
                             Positional::optional}};
-    command.add_options(key_options("The public keys that may have signed"));
+    command.add_options(trusted_key_options("The public keys that may have signed"));
     Hint algorithms(Hint::suggested);
     algorithms.words = jwt::algorithm_names();
     command.add_options(

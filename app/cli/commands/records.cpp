@@ -54,8 +54,9 @@ void verify_each(std::vector<Line>& lines, const KeySet& keys, const SignaturePo
 
 void sign_records(const Arguments& arguments) {
     refuse_file_options(arguments);
-    const PrivateKey key = KeyReader(arguments).read_one(KeyPart::private_key).private_key.value();
-    const SignatureScheme scheme = signing_scheme(arguments, key);
+    const StoredKey stored = KeyReader(arguments).signing_key();
+    const PrivateKey& key = stored.private_key.value();
+    const SignatureScheme scheme = signing_scheme(arguments, stored);
 
     LineJob job = {max_record_size, arithmetic_of(key).batch_size, /*is_text=*/false};
     job.work = [&](std::vector<Line>& lines) {
@@ -72,7 +73,7 @@ void sign_records(const Arguments& arguments) {
 void verify_records(const Arguments& arguments) {
     refuse_file_options(arguments);
     const SignaturePolicy policy = verifying_policy(arguments);
-    const KeySet keys = KeyReader(arguments).read(KeyPart::public_key);
+    const KeySet keys = KeyReader(arguments).verifying_keys();
 
     LineJob job = {max_record_size + SignedLine::max_prefix_size,
                    arithmetic_of(keys.keys.front().public_key).batch_size, /*is_text=*/true,

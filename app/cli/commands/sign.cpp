@@ -27,11 +27,11 @@ io::OutputRules signature_rules(const Arguments& arguments) {
 
 class Signer {
 public:
-    Signer(const Arguments& arguments, FileRun& run, PrivateKey key)
+    Signer(const Arguments& arguments, FileRun& run, const StoredKey& key)
         : arguments_(arguments),
           run_(run),
-          key_(std::move(key)),
-          scheme_(signing_scheme(arguments, key_)),
+          key_(key.private_key.value()),
+          scheme_(signing_scheme(arguments, key)),
           rules_(signature_rules(arguments)) {}
 
     void sign(std::vector<FileReport>& reports) const {
@@ -84,10 +84,11 @@ private:
 void sign_digest(const Arguments& arguments) {
     const GivenDigest digest = given_digest(arguments);
     arguments.refuse({"json"}, "does not apply with --digest");
-    const PrivateKey key = KeyReader(arguments).read_one(KeyPart::private_key).private_key.value();
+    const StoredKey key = KeyReader(arguments).signing_key();
     const SignatureScheme scheme = signing_scheme(arguments, key, digest.hash);
     io::Output output(arguments.text("output", "-"), signature_rules(arguments));
-    write_block(output, key.sign_digest(digest.value, scheme), arguments.has("armor"));
+    write_block(output, key.private_key.value().sign_digest(digest.value, scheme),
+                arguments.has("armor"));
     output.commit();
 }
 
@@ -101,11 +102,10 @@ void run_sign(const Arguments& arguments) {
             arguments.refuse({"json"}, "needs standard output for itself; add -o SIG");
         }
     }
-    const PrivateKey key =
-        keys.read_one(KeyPart::private_key, run.files_per_core()).private_key.value();
+    const StoredKey key = keys.signing_key(run.files_per_core());
     const Signer signer(arguments, run, key);
-    run.run(run.files().size() > 1 ? arithmetic_of(key).batch_size : 1, "signed",
-            [&](std::vector<FileReport>& reports) { signer.sign(reports); });
+    run.run(run.files().size() > 1 ? arithmetic_of(key.private_key.value()).batch_size : 1,
+            "signed", [&](std::vector<FileReport>& reports) { signer.sign(reports); });
 }
 
 }  // namespace

@@ -164,7 +164,7 @@ void verify_digest(const Arguments& arguments) {
     policy.hashes = {digest.hash};
     FileReport report;
     report.path = encode(digest.value, TextCode::hex);
-    Verifier(arguments, KeyReader(arguments).read(KeyPart::public_key), policy)
+    Verifier(arguments, KeyReader(arguments).verifying_keys(), policy)
         .verify_digest(digest, report);
     if (!report.line.empty()) io::print(report.line + '\n');
     if (report.failure) throw Error(*report.failure);
@@ -181,7 +181,7 @@ void run_verify(const Arguments& arguments) {
         throw Error(ErrorCode::usage,
                     "name a FILE, or the signature of standard input with -s SIG");
     }
-    const Verifier verifier(arguments, keys.read(KeyPart::public_key, run.files_per_core()),
+    const Verifier verifier(arguments, keys.verifying_keys(run.files_per_core()),
                             verifying_policy(arguments));
     run.run(batch_size, "verified",
             [&](std::vector<FileReport>& reports) { verifier.verify_files(reports, run); });
@@ -199,7 +199,7 @@ Command verify_command() {
         "PKCS#1 v1.5 and PSS with any salt are accepted, with SHA-256, SHA-384 or SHA-512. Options "
         "pin the choice. Other hashes count only when named.";
     command.positionals = {{"FILE", "The files to check", Hint::file, Positional::any}};
-    command.add_options(key_options(
+    command.add_options(trusted_key_options(
         "The public keys that may have signed; private keys and certificates serve too"));
     command.add_options(
         {{"signature", 's', "SIG", "The signature of a single file", Hint::file},

@@ -92,6 +92,10 @@ std::vector<Option> key_options(const std::string& help) {
     return options;
 }
 
+std::vector<Option> trusted_key_options(const std::string& help) {
+    return key_options(help);
+}
+
 KeyReader::KeyReader(const Arguments& arguments, const std::vector<std::string>& paths)
     : arguments_(&arguments), arithmetic_(chosen_arithmetic(arguments)), passphrases_(arguments) {
     for (const std::string& path : paths) sources_.push_back({name_of_file(path), path, false});
@@ -177,6 +181,14 @@ StoredKey KeyReader::read_one(KeyPart part, std::size_t operations) {
     }
     announce({source}, operations);
     return source.set.keys.front();
+}
+
+KeySet KeyReader::verifying_keys(std::size_t operations) {
+    return read(KeyPart::public_key, operations);
+}
+
+StoredKey KeyReader::signing_key(std::size_t operations) {
+    return read_one(KeyPart::private_key, operations);
 }
 
 StoredKey KeyReader::checked_key(KeyPart part) {

@@ -16,6 +16,8 @@ inline constexpr std::size_t secure_bits = 2048;
 
 /// -k, --key-env, --kid and the passphrase options.
 std::vector<Option> key_options(const std::string& help);
+/// Those of a command that verifies or encrypts.
+std::vector<Option> trusted_key_options(const std::string& help);
 
 /// The keys of one file or variable, under the name by which messages call it.
 struct KeySource {
@@ -38,6 +40,8 @@ public:
     KeySet read(KeyPart part, std::size_t operations = 1);
     /// For a command that can use only one.
     StoredKey read_one(KeyPart part, std::size_t operations = 1);
+    KeySet verifying_keys(std::size_t operations = 1);
+    StoredKey signing_key(std::size_t operations = 1);
     /// The same, and a private key is also tried out.
     StoredKey checked_key(KeyPart part);
 

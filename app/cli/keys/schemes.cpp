@@ -57,11 +57,11 @@ std::vector<Option> signature_options() {
             {"salt-len", 0, "N", "Bytes of PSS salt"}};
 }
 
-SignatureScheme signing_scheme(const Arguments& arguments, const PrivateKey& key,
+SignatureScheme signing_scheme(const Arguments& arguments, const StoredKey& key,
                                std::optional<Hash> hash) {
-    const SignatureScheme scheme = scheme_for(arguments, key.public_key().describe(),
+    const SignatureScheme scheme = scheme_for(arguments, key.public_key.describe(),
                                               hash ? hash : hash_option(arguments, "hash"));
-    key.sign_batch({}, scheme);
+    key.private_key.value().sign_batch({}, scheme);
     return scheme;
 }
 

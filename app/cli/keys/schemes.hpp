@@ -15,7 +15,7 @@ namespace rsakit::app {
 std::vector<Option> signature_options();
 /// What the options say, and the key's own default for the rest. `hash` is that of a given digest.
 /// Throws if the key does not suit the result.
-SignatureScheme signing_scheme(const Arguments& arguments, const PrivateKey& key,
+SignatureScheme signing_scheme(const Arguments& arguments, const StoredKey& key,
                                std::optional<Hash> hash = {});
 /// The options narrow what is accepted.
 SignaturePolicy verifying_policy(const Arguments& arguments);

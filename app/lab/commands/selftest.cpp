@@ -138,7 +138,7 @@ std::optional<PrivateKey> own_key(const Arguments& arguments) {
     for (const char* option : key_option_names) {
         for (const std::string& value : arguments.all(option)) key_arguments.add(option, value);
     }
-    return KeyReader(key_arguments).read_one(KeyPart::private_key).private_key;
+    return KeyReader(key_arguments).signing_key().private_key;
 }
 
 std::string shared_options(const Arguments& arguments) {
