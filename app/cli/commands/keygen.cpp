@@ -2,6 +2,7 @@
 #include <rsakit/arithmetic.hpp>
 #include <rsakit/error.hpp>
 #include <rsakit/text.hpp>
+#include <rsakit/wording.hpp>
 
 #include "commands/everyday.hpp"
 #include "frame/arithmetic.hpp"
@@ -26,6 +27,15 @@ std::size_t chosen_primes(const Arguments& arguments, std::size_t bits) {
                                       std::to_string(enough) + " or more");
 }
 
+Bytes chosen_exponent(const std::string& text) {
+    // 010001, as key dumps print 65537, would be another odd number in decimal.
+    if (text.size() > 1 && text[0] == '0' && text.find_first_not_of("0123456789") == text.npos) {
+        throw Error(ErrorCode::usage, "the exponent starts with a zero; for hex write " +
+                                          quote("0x" + text) + ", and for decimal drop the zero");
+    }
+    return parse_number(text, 256, "the exponent");
+}
+
 KeySpec chosen_spec(const Arguments& arguments) {
     KeySpec spec;
     spec.bits = arguments.number("bits", min_modulus_bits, max_modulus_bits).value_or(spec.bits);
@@ -34,8 +44,7 @@ KeySpec chosen_spec(const Arguments& arguments) {
                     "keys under " + std::to_string(secure_bits) +
                         " bits are not secure; add --insecure to make one anyway");
     }
-    if (arguments.has("exponent"))
-        spec.e = parse_number(arguments.text("exponent"), 256, "the exponent");
+    if (arguments.has("exponent")) spec.e = chosen_exponent(arguments.text("exponent"));
     spec.primes = chosen_primes(arguments, spec.bits);
     spec.strong_primes = arguments.has("strong-primes");
     return spec;

@@ -72,6 +72,10 @@ std::string explain_misfit(const std::string& noun, ByteView contents, const Key
     const Bytes block = read_block(contents, keys);
     if (block.empty()) return "the " + noun + " is empty";
     if (std::string foreign = describe_foreign(contents); !foreign.empty()) return foreign;
+    if (ByteView(block).text() == contents.text() && block.size() < max_block_file_size &&
+        io::is_plain_text(ByteView(to_utf8(contents)).text()))
+        return "the " + noun + " is text, but not one value in plain base64, base64url or hex; " +
+               "it may be damaged, hold several, or use another alphabet";
     const std::string found = block.size() >= max_block_file_size
                                   ? "over " + std::to_string(block.size() - 1) + " bytes"
                                   : io::count_of(block.size(), "byte");

@@ -1,8 +1,10 @@
+// Nothing in a digest shows a wrong reading, which would be signed all the same. So text that can
+// be read in two ways is refused.
 #include "keys/digest.hpp"
 
 #include <algorithm>
 #include <cctype>
-#include <functional>
+#include <vector>
 
 #include <rsakit/error.hpp>
 #include <rsakit/text.hpp>
@@ -14,6 +16,10 @@ namespace rsakit::app {
 namespace {
 
 constexpr auto none = std::string_view::npos;
+constexpr std::string_view blanks = " \t\r\n";
+/// certutil prints hex in groups of 2, and gpg in groups of 8.
+constexpr std::size_t longest_group = 16;
+constexpr const char* several = "has several lines or digests; it takes the digest of one file";
 
 [[noreturn]] void refuse(const std::string& fault) {
     throw Error(ErrorCode::usage, "--digest " + fault);
@@ -25,70 +31,150 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(around) + 1);
 }
 
-std::optional<Hash> hash_called(std::string label) {
-    std::transform(label.begin(), label.end(), label.begin(),
-                   [](unsigned char c) { return std::tolower(c); });
-    if (label.rfind("sha2-", 0) == 0) label.erase(3, 2);  // OpenSSL 3's spelling.
-    try {
-        return parse_hash(label);
-    } catch (const Error&) {
-        return std::nullopt;
+std::vector<std::string_view> words_of(std::string_view text) {
+    std::vector<std::string_view> words;
+    for (std::size_t at = 0; (at = text.find_first_not_of(blanks, at)) != none;) {
+        words.push_back(text.substr(at, text.find_first_of(blanks, at) - at));
+        at += words.back().size();
     }
+    return words;
+}
+
+std::string letters_and_digits(std::string_view text) {
+    std::string kept;
+    for (const char c : text) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (std::isalnum(byte) != 0) kept += static_cast<char>(std::tolower(byte));
+    }
+    return kept;
+}
+
+std::optional<Hash> hash_called(std::string_view label) {
+    const bool openssl_3 = label.substr(0, 5) == "SHA2-" || label.substr(0, 5) == "sha2-";
+    const std::string name =
+        openssl_3 ? "sha" + letters_and_digits(label.substr(5)) : letters_and_digits(label);
+    for (const std::string& known : hash_names()) {
+        if (letters_and_digits(known) == name) return parse_hash(known);
+    }
+    return std::nullopt;
 }
 
 /// Takes off "SHA256 (file) = ", "sha256:" or "sha256-", and returns the hash that it names.
 std::optional<Hash> take_label(std::string_view& text) {
     const std::size_t open = text.find('(');
+    const std::size_t close = std::min(text.find(")=", open), text.find(") =", open));
     const std::string_view before = trimmed(text.substr(0, open));
-    if (open != none && before.find_first_of(" \t") == none && text.find('=', open) != none &&
-        before.size() < 16) {
-        const std::optional<Hash> hash = hash_called(std::string(before));
+    if (close != none && before.find_first_of(blanks) == none && before.size() < 16) {
+        const std::optional<Hash> hash = hash_called(before);
         if (!hash) refuse("is from " + quote(before) + ", which rsakit does not sign with");
-        text = trimmed(text.substr(text.rfind('=') + 1));
+        text = trimmed(text.substr(text.find('=', close) + 1));
+        if (text.find(')') != none) refuse(several);
         return hash;
     }
     for (const char separator : {':', '-'}) {
         const std::size_t end = text.find(separator);
         const std::optional<Hash> hash =
-            end == none ? std::nullopt : hash_called(std::string(text.substr(0, end)));
+            end == none ? std::nullopt : hash_called(text.substr(0, end));
         if (!hash) continue;
-        text.remove_prefix(end + 1);
+        text = trimmed(text.substr(end + 1));
         return hash;
     }
     return std::nullopt;
 }
 
-/// Mistyped hex is often good base64, of another length. Real base64 is never nearly all hex.
-Bytes decoded(std::string_view digits) {
-    const auto is_hex = [](unsigned char c) {
-        return std::isxdigit(c) != 0 || c == ':' || c == ' ';
-    };
-    const auto others = std::count_if(digits.begin(), digits.end(), std::not_fn(is_hex));
-    const bool hex = digits.back() != '=' && 8 * static_cast<std::size_t>(others) <= digits.size();
+bool is_hex_digit(unsigned char c) noexcept {
+    return std::isxdigit(c) != 0;
+}
+
+/// Mistyped hex is often good base64, of another length. Real base64 is never nearly all hex, and
+/// starts with 32 hex digits once in 2^49.
+bool is_meant_as_hex(std::string_view digits) {
+    const auto others = std::count_if(digits.begin(), digits.end(),
+                                      [](char c) { return c != ':' && !is_hex_digit(c); });
+    const auto run = std::find_if_not(digits.begin(), digits.end(), is_hex_digit) - digits.begin();
+    return digits.back() != '=' &&
+           (run >= 32 || 8 * static_cast<std::size_t>(others) <= digits.size());
+}
+
+/// Empty unless every digit is used, as an encoder would have written it.
+Bytes decode_whole(std::string digits, bool hex) {
     const std::optional<SecretBytes> value = decode(digits, hex ? TextCode::hex : TextCode::base64);
-    if (!value)
+    if (!value) return {};
+    digits.erase(digits.find_last_not_of('=') + 1);
+    std::replace(digits.begin(), digits.end(), '+', '-');
+    std::replace(digits.begin(), digits.end(), '/', '_');
+    if (!hex && encode(*value, TextCode::base64url) != digits) return {};
+    return {value->begin(), value->end()};
+}
+
+Bytes decoded(const std::string& digits) {
+    const bool hex = is_meant_as_hex(digits);
+    Bytes value = decode_whole(digits, hex);
+    if (value.empty())
         refuse(hex ? "is not whole pairs of hex digits"
                    : "takes hex or base64, not " + quote(digits));
-    return {value->begin(), value->end()};
+    if (!hex && value.size() >= 32 && std::all_of(value.begin(), value.end(), is_hex_digit))
+        refuse("is the base64 of a digest's hex digits; give the hex itself");
+    return value;
+}
+
+/// That of MD5, SHA-1 or SHA-2.
+bool has_digest_size(const Bytes& value) noexcept {
+    const std::size_t size = value.size();
+    return size == 16 || size == 20 || size == 28 || size == 32 || size == 48 || size == 64;
+}
+
+/// The digits of the one digest in the text: in groups, over several lines, or before a file's
+/// name.
+std::string digits_in(std::string_view text, bool hash_is_named) {
+    const std::vector<std::string_view> words = words_of(text);
+    if (words.empty()) refuse("is empty");
+    std::string first(words.front()), joined;
+    for (const std::string_view word : words) joined += word;
+    const auto as_long = [&](std::string_view word) { return word.size() == first.size(); };
+    if (words.size() == 1) return first;
+    if (first.size() <= longest_group) {
+        if (std::all_of(words.begin(), words.end(), as_long)) return joined;
+        refuse("takes hex or base64, not " + quote(text));
+    }
+
+    const bool hex = is_meant_as_hex(first);
+    const auto is_digest = [&](std::string_view digits) {
+        return has_digest_size(decode_whole(std::string(digits), hex));
+    };
+    if (text.find_first_of("\r\n") != none) {
+        // Wrapped at 64 columns, SHA-512's base64 starts as SHA-384's would; its padding tells.
+        const bool unsure = is_digest(first) && !hash_is_named && joined.back() != '=';
+        const std::string_view line = trimmed(text.substr(0, text.find_first_of("\r\n")));
+        if (unsure || line != first || !is_digest(joined)) refuse(several);
+        return joined;
+    }
+
+    // After sha256sum's own two marks comes a name, even one that is a digest.
+    const std::string_view gap = text.substr(first.size(), 2);
+    const bool marked = gap == "  " || gap == " *";
+    if (std::any_of(words.begin() + (marked ? 2 : 1), words.end(),
+                    [&](std::string_view word) { return as_long(word) && is_digest(word); }))
+        refuse(several);
+    if (!marked && !hash_is_named && is_digest(joined))
+        refuse(
+            "may be one digest with a blank in it, or a shorter one and a file's name; give the "
+            "digest alone");
+    return first;
 }
 
 }  // namespace
 
 GivenDigest parse_digest(std::string_view text, std::optional<Hash> hash) {
-    text = trimmed(text);
-    if (const std::size_t end = text.find('\n');
-        end != none && text.substr(0, end).find_first_of(" =") != none)
-        refuse("has several lines; it takes the digest of one file");
+    const SecretBytes without_mark = to_utf8(text);
+    text = trimmed(ByteView(without_mark).text());
     if (const std::optional<Hash> label = take_label(text)) {
         if (hash && hash != label)
             refuse("is labelled " + hash_name(*label) + ", but the hash is " + hash_name(*hash));
         hash = label;
     }
-    text = trimmed(
-        text.substr(0, std::min(text.find("  "), text.find(" *"))));  // A file's name may follow.
-    if (text.empty()) refuse("is empty");
 
-    Bytes value = decoded(text);
+    Bytes value = decoded(digits_in(text, hash.has_value()));
     const std::string size = "has " + io::count_of(value.size(), "byte");
     for (const Hash usual : {Hash::sha256, Hash::sha384, Hash::sha512}) {
         if (!hash && digest_size(usual) == value.size()) hash = usual;

@@ -23,7 +23,7 @@ Bytes bytes_of(ByteView view) {
 
 /// Drops the "NAME(file)= " of `openssl dgst -hex`, BEGIN and END lines, and quotes.
 std::string_view without_frame(std::string_view text) {
-    if (const auto label_end = text.rfind(")= "); label_end != none)
+    if (const auto label_end = text.find(")= "); label_end != none)
         text.remove_prefix(label_end + 3);
     if (const auto begin = text.find("-----BEGIN "); begin != none) {
         const auto body = text.find("-----", begin + 5);
@@ -41,7 +41,7 @@ Bytes decode_digits(ByteView text) {
     if (starts_with(hex, "0x") || starts_with(hex, "0X")) hex.erase(0, 2);
     auto decoded = decode_hex(hex);
     if (!decoded && hex.size() > shortest_block) decoded = decode_hex("0" + hex);
-    if (!decoded) decoded = decode_base64(text);
+    if (!decoded) decoded = decode_whole_base64(text);
     return decoded ? bytes_of(*decoded) : Bytes();
 }
 
@@ -52,17 +52,27 @@ std::optional<int> parse_byte(std::string_view digits, int base) {
     return value;
 }
 
-/// An array as C, Java, Go or Node prints it: "{0x1f, 0x8b}", "[31, -117]".
-Bytes decode_array(std::string_view text) {
-    text.remove_prefix(text.find_last_of("[{") + 1);
+Bytes decode_items(std::string_view items) {
     Bytes bytes;
-    for (const ByteView word : base64_words(text.substr(0, text.find_first_of("]}")))) {
+    for (const ByteView word : base64_words(items)) {
         const auto value = starts_with(word, "0x") ? parse_byte(word.text().substr(2), 16)
                                                    : parse_byte(word.text(), 10);
         if (!value) return {};
         bytes.push_back(static_cast<std::uint8_t>(*value));
     }
     return bytes;
+}
+
+/// The one array of this size, as C, Java, Go or Node prints it: "{0x1f, 0x8b}", "[31, -117]".
+Bytes decode_array(std::string_view text, std::size_t size) {
+    std::set<Bytes> fitting;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = std::min(text.find_first_of("[]{}", at), text.size());
+        if (Bytes bytes = decode_items(text.substr(at, end - at)); bytes.size() == size)
+            fitting.insert(std::move(bytes));
+        at = end + 1;
+    }
+    return fitting.size() == 1 ? *fitting.begin() : Bytes();
 }
 
 /// Raw bytes as Python prints them: b'\x1f\n'.
@@ -76,7 +86,9 @@ Bytes decode_literal(std::string_view text) {
             const std::size_t control = std::string_view("tnr").find(text[at]);
             value = control == none ? text[at] : "\t\n\r"[control];
             if (value == 'x') {
-                value = static_cast<char>(parse_byte(text.substr(at + 1, 2), 16).value_or(0));
+                const std::optional<int> byte = parse_byte(text.substr(at + 1, 2), 16);
+                if (!byte) return {};
+                value = static_cast<char>(*byte);
                 at += 2;
             }
         }
@@ -91,8 +103,9 @@ Bytes decode_field(std::string_view field, std::size_t size) {
     const Bytes plain = decode_digits(field);
     std::vector<ByteView> lines = without_margins(words);
     const Bytes in_margins = decode_digits(join(lines));
-    // The word after the full lines may be no part of them.
-    if (!lines.empty() && lines.back().size() < lines.front().size()) lines.pop_back();
+    // A short word after the full lines may be no part of them.
+    if (!lines.empty() && lines.back().size() < std::min(lines.front().size(), shortest_block))
+        lines.pop_back();
     for (const Bytes& reading :
          {plain, in_margins, decode_digits(join(lines)), decode_digits(spaces_as_plus(field)),
           decode_digits(spaces_as_plus(trim(field))), decode_digits(plain)}) {
@@ -127,6 +140,14 @@ Bytes find_value(std::string_view text, std::size_t size) {
     return {};
 }
 
+/// CloudFront's URLs and cookies have - _ ~ for + = /. The first is base64url's too.
+std::string from_cloudfront(std::string_view text) {
+    std::string plain(text);
+    std::replace(plain.begin(), plain.end(), '_', '=');
+    std::replace(plain.begin(), plain.end(), '~', '/');
+    return plain;
+}
+
 }  // namespace
 
 Bytes decode_signature(ByteView contents, std::size_t modulus_bytes) {
@@ -142,10 +163,14 @@ Bytes decode_signature(ByteView contents, std::size_t modulus_bytes) {
     const bool is_other = contains(text, "kty") && contains(text, "AQAB");
     if (!is_other && !contains(text, "Modulus") && describe_foreign(contents).empty()) {
         const Bytes value = find_value(text, modulus_bytes);
-        for (const Bytes& reading : {decode_array(text), decode_literal(ByteView(saved).text()),
-                                     value, decode_field(without_frame(text), modulus_bytes)}) {
+        for (const Bytes& reading :
+             {decode_array(text, modulus_bytes), decode_literal(ByteView(saved).text()), value,
+              decode_field(without_frame(text), modulus_bytes)}) {
             if (reading.size() == modulus_bytes) return reading;
         }
+        if (Bytes other = find_value(from_cloudfront(text), modulus_bytes);
+            other.size() == modulus_bytes)
+            return other;
         if (whole.empty()) whole = value;
     }
     return whole.empty() ? bytes_of(contents) : whole;
