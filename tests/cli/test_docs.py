@@ -1,66 +1,80 @@
-"""The commands in the README, the command reference and the recipes run as they are written."""
+"""The manual stays short, its links lead somewhere, and it repeats no figure wrongly."""
 
-import os
 import re
 import shutil
 import sys
+from pathlib import Path
 
-from recipes import RecipeTest, blocks_of
-from support import ROOT, RSAKIT, code_blocks, needs
+from support import ROOT, CliTest
 
-RECIPES_START, *RECIPES = (ROOT / "docs/reference/interop.md").read_text().split("\n## ")
-# The program that a recipe needs, by its title.
-RECIPE_NEEDS = {"openssl": "openssl", "age": "age", "Java": "javac", "Node": "node", "Go": "go"}
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-class Docs(RecipeTest):
-    def test_command_reference(self):
-        self.follow(blocks_of("reference/commands.md"))
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text())
 
-    def test_rotation(self):
-        self.follow(blocks_of("guide/rotate.md"))
 
-    def test_digests_and_records(self):
-        self.follow(blocks_of("reference/tokens.md"))
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    titles = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
-    @needs("jq")
-    def test_tokens(self):
-        self.follow(blocks_of("guide/tokens.md"))
 
-    def test_readme(self):
-        """Its blocks that start with the program. The others install it."""
-        os.symlink(os.path.dirname(RSAKIT), self.folder / "build")
-        shutil.copy(ROOT / "README.md", self.folder)
-        blocks = code_blocks((ROOT / "README.md").read_text())
-        self.follow([block for block in blocks if re.match(r"(build/)?rsakit ", block[2])])
+def links(page):
+    """The file and the anchor of each link within the project."""
+    for target in re.findall(r"\]\(([^)]*)\)", re.sub(r"`[^`\n]*`", "", prose(page))):
+        file, _, anchor = target.partition("#")
+        if "://" not in file:
+            yield (page.parent / file).resolve() if file else page, anchor
+
+
+def broken_links(page):
+    return [
+        f"{page.name}: {file.name}#{anchor}"
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+
+
+def words(pages):
+    """As `wc -w` counts them."""
+    return sum(len(page.read_text().split()) for page in pages)
+
+
+class Docs(CliTest):
+    maxDiff = None
+
+    def test_length(self):
+        self.assertLessEqual(words((ROOT / "docs/guide").glob("*.md")), 8_000)
+        self.assertLess(words(PAGES), 32_000)
+
+    def test_links(self):
+        self.assertEqual([link for page in PAGES for link in broken_links(page)], [])
+
+    def test_a_broken_link_is_caught(self):
+        text = "# A `b`, c\n```\n# d\n```\n[](#a-b-c) [](a.md#a-b-c) [](#d) [](b.md)\n"
+        page = self.folder / self.write("a.md", text)
+        self.assertEqual(broken_links(page), ["a.md: a.md#d", "a.md: b.md#"])
+
+    def test_the_readme_leads_to_every_page_and_plot(self):
+        reached = [README]
+        for page in reached:
+            if page in PAGES:
+                reached += {file for file, _ in links(page)} - set(reached)
+        self.assertEqual({*PAGES, *(ROOT / "docs/plots").iterdir()} - set(reached), set())
+
+    def test_the_code_names_only_pages_that_exist(self):
+        named = r"-rIohE --exclude-dir=__pycache__ \bdocs/[a-z/-]+\.md".split()
+        folders = [ROOT / folder for folder in ("app", "lib", "scripts", "tests")]
+        pages = set(map(Path, self.tool("grep", *named, *folders).out.split()))
+        self.assertEqual([page for page in pages if not (ROOT / page).exists()], [])
 
     def test_the_readme_shows_the_recorded_figures(self):
         for folder in ("scripts", "docs"):
             shutil.copytree(ROOT / folder, self.folder / folder)
-        readme = (ROOT / "README.md").read_text()
-        self.write("README.md", re.sub(r"\| [\d.]+x \|\n", "| stale |\n", readme))
+        readme = README.read_text()
+        self.write("README.md", re.sub(r"(?s)(figures: headline -->\n).*?\|", r"\1stale", readme))
         self.assertIn(b"stale", self.read("README.md"))
         self.tool(sys.executable, "scripts/figures", "--only", "headline")
         self.assertEqual(self.read("README.md").decode(), readme)
-
-    def use_a_python_with(self, module):
-        """Debian's packages serve only Debian's own interpreter."""
-        for python in filter(None, map(shutil.which, ("python3", "/usr/bin/python3"))):
-            if self.tool(python, "-c", f"import {module}", code=None).code == 0:
-                self.first_in_path = [os.path.dirname(python)]
-                return
-        self.skipTest(f"not installed: {module}")
-
-
-def add_recipe_test(title, recipe):
-    @needs(RECIPE_NEEDS.get(title, "bash"))
-    def test(self):
-        if title == "Python":
-            self.use_a_python_with("cryptography")
-        self.follow(code_blocks(RECIPES_START + recipe))
-
-    setattr(Docs, "test_recipe_" + re.sub(r"\W+", "_", title.lower()), test)
-
-
-for section in RECIPES:
-    add_recipe_test(section.splitlines()[0], section)

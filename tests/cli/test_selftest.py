@@ -100,7 +100,7 @@ class Selftest(CliTest):
         self.assertIn(key, shlex.split(failure.text))
 
     def test_the_ci_job_in_the_manual(self):
-        blocks = code_blocks((ROOT / "docs/reference/selftest.md").read_text())
+        blocks = code_blocks((ROOT / "docs/reference/commands.md").read_text())
         (job,) = (code for language, _, code in blocks if language == "yaml")
         command = re.search(r"rsakit selftest.*", job)[0].replace(">", " ".join(FEW) + " -t 1 >")
         path = os.path.dirname(RSAKIT) + os.pathsep + os.environ["PATH"]
