@@ -11,7 +11,9 @@ PARTS = (
     ("rings", "ifma", "ifma"),
     ("one or two lanes", "avx2", "avx2-fold"),
     ("four lanes", "avx2", "avx2-pairs"),
-    ("plain products", "avx2, ifma", "products"),
+    ("one or two lanes", "avx512", "avx512-fold"),
+    ("eight lanes", "avx512", "avx512-pairs"),
+    ("plain products", "avx2, avx512, ifma", "products"),
 )
 
 

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 WORK = BUILD / "audit"
 CORES = str(os.cpu_count() or 1)
-KERNELS = ("portable", "avx2", "ifma")
+KERNELS = ("portable", "avx2", "avx512", "ifma")
 
 # Exit statuses of the programs in tests/audit.
 FOUND = 10

@@ -28,6 +28,7 @@ TRACED_SIZES = (1024, 683, 1025, 1536, 2048, 2500)
 SECRET_CODE = {
     "portable": r"mod::portable::",
     "avx2": r"mod::avx2::",
+    "avx512": r"mod::avx512::",
     "ifma": r"mod::ifma::",
     "shared": r"limbs::|secret::|Modulus::|SecretNat::|Group::|exp::Machine::|mod::DigitRing::"
     r"|ExponentDigits::|mod::Ring::|mod::(to|from)_digits"
@@ -85,13 +86,13 @@ def first_report(output: str) -> str:
 def taint_rows(audit: Audit, tool: str, harness: Harness, avx512: bool = True) -> list[Row]:
     keys = (512, 1024) if audit.quick else (512, 1031, 2048)
     rings = RING_SIZES[:6] if audit.quick else RING_SIZES
-    kernels = [kernel for kernel in KERNELS if avx512 or kernel != "ifma"]
+    kernels = [kernel for kernel in KERNELS if avx512 or kernel not in ("avx512", "ifma")]
     return [
         harness.row(f"{tool}: whole path", "keys", kernel, LEAKS, keys, (512,))
         for kernel in kernels
     ] + [
         harness.row(f"{tool}: rings", "rings", kernel, LEAKS, rings, SMALL_RING)
-        for kernel in [*kernels, "ifma-emulated"]
+        for kernel in [*kernels, "avx512-emulated", "ifma-emulated"]
     ]
 
 

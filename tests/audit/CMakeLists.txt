@@ -31,7 +31,7 @@ add_library(audit_preload MODULE preload.cpp)
 
 # audit_marked runs under Valgrind or a sanitizer. The few sources that mark values as secret or
 # public are compiled again with the marks on; the rest, kernels included, is the library's own
-# object code. Valgrind cannot run AVX-512, so the emulation of the ifma kernel is there too.
+# object code. Valgrind cannot run AVX-512, so the twins of those kernels are there too.
 set(marked_sources ../ifma/emulated/vector.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${source_dir}/*.cpp)
 foreach(source IN LISTS sources)
@@ -54,4 +54,4 @@ target_link_libraries(seeded PRIVATE audit_common)
 set_target_properties(seeded PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(audit_marked marked_main.cpp)
-target_link_libraries(audit_marked PRIVATE audit_common marked seeded)
+target_link_libraries(audit_marked PRIVATE audit_common marked seeded emulated_avx512)

@@ -13,6 +13,7 @@
 
 namespace rsakit {
 namespace mod {
+const Kernel* emulated_avx512_kernel() noexcept;
 const Kernel* emulated_ifma_kernel() noexcept;
 }  // namespace mod
 
@@ -120,5 +121,6 @@ std::string share_key(const Request& request) {
 int main(int argc, char** argv) {
     using namespace rsakit::audit;
     return run(argc, argv, {{"keys", taint_keys}, {"rings", taint_rings}, {"threads", share_key}},
-               {{"ifma-emulated", rsakit::mod::emulated_ifma_kernel()}});
+               {{"avx512-emulated", rsakit::mod::emulated_avx512_kernel()},
+                {"ifma-emulated", rsakit::mod::emulated_ifma_kernel()}});
 }

@@ -9,20 +9,22 @@
 
 #include "base/wiping.hpp"
 #include "bounds/unknown.hpp"
-#include "mod/avx2/bounds.hpp"
 #include "mod/ifma/forms.hpp"
+#include "mod/kernel.hpp"
+#include "mod/mul32/bounds.hpp"
 #include "support/catch.hpp"
 
 namespace rsakit::mod {
 const Kernel* emulated_avx2_kernel() noexcept;
+const Kernel* emulated_avx512_kernel() noexcept;
 const Kernel* emulated_ifma_kernel() noexcept;
 }  // namespace rsakit::mod
 
 namespace rsakit::test::bounds {
 namespace {
 
-namespace avx2 = mod::avx2;
 namespace ifma = mod::ifma;
+namespace mul32 = mod::mul32;
 
 constexpr const char* none = "";  ///< No fault.
 
@@ -44,12 +46,16 @@ struct Promise {
 };
 using Promiser = Promise (*)(std::size_t bits);
 
-template <class Bounds, std::size_t Lanes>
-Promise avx2_ring(std::size_t bits) {
-    const auto [r, vectors] = avx2::shape_for<Bounds, Lanes>(bits);
-    const std::size_t row_vectors = Lanes < 4 ? avx2::vectors_for<Lanes>(bits, r) : 0;
-    return {*mod::emulated_avx2_kernel(),      Lanes,   r,          Bounds::max_digit(r),
-            Limb{1} << Bounds::excess_bits(r), vectors, row_vectors};
+template <std::size_t Slots, std::size_t Lanes>
+Promise mul32_ring(std::size_t bits) {
+    using Bounds = std::conditional_t<Lanes == Slots, mul32::PairBounds, mul32::FoldBounds>;
+    const mod::Kernel* kernel =
+        Slots == 4 ? mod::emulated_avx2_kernel() : mod::emulated_avx512_kernel();
+    const auto [r, vectors] = mul32::shape_for<Bounds>(bits, Slots / Lanes);
+    const std::size_t weight_vectors =
+        Lanes < Slots ? mul32::vectors_for(bits, r, Slots / Lanes) : 0;
+    return {*kernel, Lanes,         r, Bounds::max_digit(r), Limb{1} << Bounds::excess_bits(r),
+            vectors, weight_vectors};
 }
 
 // A batch's limit has no slack, and ranges overshoot it by a few units of the top digit, since they
@@ -83,8 +89,8 @@ Promise ifma_ring(std::size_t bits) {
     return promise;
 }
 
-constexpr Promiser avx2_rings[] = {avx2_ring<avx2::FoldBounds, 1>, avx2_ring<avx2::FoldBounds, 2>,
-                                   avx2_ring<avx2::PairBounds, 4>};
+constexpr Promiser avx2_rings[] = {mul32_ring<4, 1>, mul32_ring<4, 2>, mul32_ring<4, 4>};
+constexpr Promiser avx512_rings[] = {mul32_ring<8, 1>, mul32_ring<8, 2>, mul32_ring<8, 8>};
 constexpr Promiser ifma_rings[] = {ifma_ring<1>, ifma_ring<2>, ifma_ring<8>};
 
 /// The largest shape has room for a little more than max_tuned_bits. A ripple may add one to any
@@ -184,7 +190,7 @@ void check_rings(Promiser promiser, std::size_t longest, std::size_t all_up_to) 
         CAPTURE(ring.promise().lanes, bits, ring.promise().radix, ring.digits());
         REQUIRE(ring.multiply(ring.any_element()) == none);
         REQUIRE(ring.square(ring.any_element()) == none);
-        // The ways in and out of an avx2 ring are products too.
+        // The ways in and out of an avx2 or avx512 ring are products too.
         if (ring.promise().radix >= ifma::chain_radix_bits) REQUIRE(ring.load_and_store() == none);
     }
     std::printf("%zu shapes\n", shapes.size());
@@ -208,10 +214,12 @@ void check_plain_product(const mod::Kernel& kernel, std::size_t limbs, std::size
 void check_plain_products(std::size_t most_limbs) {
     std::size_t shapes = 1;
     for (std::size_t limbs = 1; limbs <= most_limbs; ++limbs) {
-        if (limbs < most_limbs && avx2::radix_for_limbs(limbs) == avx2::radix_for_limbs(limbs + 1))
+        if (limbs < most_limbs &&
+            mul32::radix_for_limbs(limbs) == mul32::radix_for_limbs(limbs + 1))
             continue;
         check_plain_product(*mod::emulated_avx2_kernel(), limbs, limbs + 8);
-        ++shapes;
+        check_plain_product(*mod::emulated_avx512_kernel(), limbs, limbs + 8);
+        shapes += 2;
     }
     check_plain_product(*mod::emulated_ifma_kernel(), ifma::block_limbs, ifma::block_limbs);
     std::printf("%zu shapes\n", shapes);
@@ -237,6 +245,10 @@ TEST_CASE("avx2 keeps its bounds on all inputs") {
     for (const Promiser ring : avx2_rings) check_rings(ring, mod::max_tuned_bits, 1600);
 }
 
+TEST_CASE("avx512 keeps its bounds on all inputs") {
+    for (const Promiser ring : avx512_rings) check_rings(ring, 4096, 1100);
+}
+
 TEST_CASE("plain products keep their bounds on all inputs") {
     check_plain_products(170);
 }
@@ -256,6 +268,16 @@ TEST_CASE("avx2 keeps its bounds at every size of four lanes", "[.][avx2-pairs]"
     check_rings(avx2_rings[2], mod::max_tuned_bits, mod::max_tuned_bits);
 }
 
+TEST_CASE("avx512 keeps its bounds at every size of one or two lanes", "[.][avx512-fold]") {
+    for (const Promiser ring : {avx512_rings[0], avx512_rings[1]}) {
+        check_rings(ring, mod::max_tuned_bits, mod::max_tuned_bits);
+    }
+}
+
+TEST_CASE("avx512 keeps its bounds at every size of eight lanes", "[.][avx512-pairs]") {
+    check_rings(avx512_rings[2], mod::max_tuned_bits, mod::max_tuned_bits);
+}
+
 TEST_CASE("plain products keep their bounds up to 65536 bits", "[.][products]") {
     check_plain_products(1024);
 }
@@ -273,12 +295,14 @@ TEST_CASE("the check fails when one digit is widened") {
     REQUIRE(fault_of_wider_digit(ifma_ring<1>, 1044, 7, 0) == none);
     REQUIRE(fault_of_wider_digit(ifma_ring<1>, 1044, 7, 1) == "a factor is too wide");
 
-    // At 897 bits, four lanes have 31 digits of 29 bits, and a column has 62 of the 64 terms that
+    // At 897 bits, a batch has 31 digits of 29 bits, and a column has 62 of the 64 terms that
     // fit.
-    REQUIRE(fault_of_wider_digit(avx2_rings[2], 897, 7, 0) == none);
-    REQUIRE(fault_of_wider_digit(avx2_rings[2], 897, 7, 2) == "a column overflows");
-    REQUIRE(fault_of_wider_digit(avx2_rings[2], 897, 30, 1) == "the result is too large");
-    for (const Promiser ring : {avx2_rings[0], avx2_rings[1]}) {
+    for (const Promiser ring : {avx2_rings[2], avx512_rings[2]}) {
+        REQUIRE(fault_of_wider_digit(ring, 897, 7, 0) == none);
+        REQUIRE(fault_of_wider_digit(ring, 897, 7, 2) == "a column overflows");
+        REQUIRE(fault_of_wider_digit(ring, 897, 30, 1) == "the result is too large");
+    }
+    for (const Promiser ring : {avx2_rings[0], avx2_rings[1], avx512_rings[0], avx512_rings[1]}) {
         REQUIRE(fault_of_wider_digit(ring, 1024, 7, 0) == none);
         REQUIRE(fault_of_wider_digit(ring, 1024, 7, 4) == "a factor is too wide");
     }

@@ -10,8 +10,8 @@ from support import ROOT, code_blocks
 # The bits of a digit, and those that R has over the modulus.
 KERNELS = {
     "portable/kernel.cpp": (61, 2),
-    "avx2/fold.hpp": (28, 38),
-    "avx2/pair_reduction.hpp": (28, 2),
+    "mul32/fold.hpp": (28, 38),
+    "mul32/pair_reduction.hpp": (28, 2),
     "ifma/batch.cpp": (52, 3),
     "ifma/columns.hpp": (52, 8),
     "ifma/block_columns.hpp": (103, 3),

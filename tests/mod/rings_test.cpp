@@ -72,4 +72,10 @@ TEST_CASE("the avx2 kernel agrees with the oracle") {
     check_every_length(*mod::avx2_kernel());
 }
 
+TEST_CASE("the avx512 kernel agrees with the oracle") {
+    SKIP_UNLESS(mod::avx512_kernel() != nullptr, "this CPU has no AVX-512");
+    check_kernel(*mod::avx512_kernel());
+    check_every_length(*mod::avx512_kernel());
+}
+
 }  // namespace rsakit::test

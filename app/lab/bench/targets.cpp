@@ -72,8 +72,11 @@ std::vector<Topic> topics() { return {
         {"sign", Op::sign, 1, "auto", Rival::cube, {{4096, 1}, {8192, 1}, {16384, 1}}}}},
     {"products", "Plain products", {
         {"mul", Op::mul, 1, "ifma", Rival::gmp, {{1024, 1.5}, {2048, 2}, {4096, 2}, {8192, 2}}}}},
-    {"no-ifma", "Without AVX-512", {
+    {"no-ifma", "Without IFMA", {
         {"sign", Op::sign, 1, "portable", Rival::openssl_without_ifma, {{2048, 1.0}, {3072, 0.9}, {4096, 0.8}}},
+        {"sign", Op::sign, 1, "avx512", Rival::openssl_without_ifma, {{2048, 1.25}, {3072, 1.1}, {4096, 1.2}}},
+        {"sign, batch", Op::sign, batch, "avx512", Rival::openssl_without_ifma, {{2048, 1.9}, {3072, 1.6}, {4096, 1.4}}},
+        {"sign", Op::sign, 1, "avx2", Rival::openssl_without_ifma, {{2048, no_target}, {3072, no_target}, {4096, no_target}}},
         {"sign, batch", Op::sign, batch, "avx2", Rival::openssl_without_ifma, {{2048, 1.5}, {3072, 1.5}, {4096, 1.5}}},
         {"keygen", Op::keygen, 1, "avx2", Rival::openssl_without_ifma, {{2048, 1.5}}}}},
     {"commands", "Whole commands, with 1 KiB files", {

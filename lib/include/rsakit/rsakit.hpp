@@ -3,6 +3,7 @@
 #include <rsakit/age.hpp>
 #include <rsakit/arithmetic.hpp>
 #include <rsakit/bytes.hpp>
+#include <rsakit/cpu_class.hpp>
 #include <rsakit/error.hpp>
 #include <rsakit/inspect.hpp>
 #include <rsakit/key_set.hpp>

@@ -11,9 +11,6 @@
 namespace rsakit::cpu {
 namespace {
 
-/// Each includes those before it.
-enum class Level { unknown, plain, avx2, avx512, ifma };
-
 #if defined(__x86_64__)
 
 /// The bits of XCR0 that say which registers the operating system saves.
@@ -24,48 +21,49 @@ bool has_all(unsigned bits, unsigned wanted) noexcept {
     return (bits & wanted) == wanted;
 }
 
-Level detect() noexcept {
+// A virtual machine traps each CPUID, so none runs that the answer does not need.
+Features detect() noexcept {
     unsigned a = 0, b = 0, c = 0, d = 0;
+    __cpuid(0, a, b, c, d);
+    if (a < 7) return 0;
+    const bool amd = b == signature_AMD_ebx;
+
     __cpuid(1, a, b, c, d);
-    if (!has_all(c, bit_OSXSAVE | bit_AVX | bit_FMA)) return Level::plain;
+    if (!has_all(c, bit_OSXSAVE | bit_AVX | bit_FMA)) return 0;
+    constexpr unsigned zen3_family = 25;
+    const unsigned family = (a >> 8 & 0xf) + (a >> 20 & 0xff);
     unsigned saved = 0;
     asm volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
 
-    if (__get_cpuid_count(7, 0, &a, &b, &c, &d) == 0) return Level::plain;
-    if (!has_all(saved, ymm_state) || !has_all(b, bit_AVX2 | bit_BMI2)) return Level::plain;
-    if (!has_all(saved, zmm_state) || !has_all(b, bit_AVX512F)) return Level::avx2;
-    constexpr unsigned ifma = bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL | bit_AVX512IFMA;
-    return has_all(b, ifma) ? Level::ifma : Level::avx512;
+    __cpuid_count(7, 0, a, b, c, d);
+    if (!has_all(saved, ymm_state) || !has_all(b, bit_AVX2 | bit_BMI2)) return 0;
+    const Features found = amd && family >= zen3_family ? avx2 | amd_from_zen3 : avx2;
+    if (has_all(saved, zmm_state) && has_all(b, bit_AVX512F)) {
+        constexpr unsigned wanted = bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL | bit_AVX512IFMA;
+        return found | avx512 | (has_all(b, wanted) ? ifma : 0);
+    }
+    if (a < 1) return found;
+    __cpuid_count(7, 1, a, b, c, d);
+    return has_all(a, 1U << 23) ? found | avx_ifma : found;
 }
 
 #else
 
-Level detect() noexcept {
-    return Level::plain;
+Features detect() noexcept {
+    return 0;
 }
 
 #endif
 
-/// A virtual machine traps CPUID, so the answer is kept. Threads that race store the same one.
-Level level() noexcept {
-    static std::atomic<Level> kept{Level::unknown};
-    Level found = kept.load(std::memory_order_relaxed);
-    if (found == Level::unknown) kept.store(found = detect(), std::memory_order_relaxed);
-    return found;
-}
-
 }  // namespace
 
-bool has_avx2() noexcept {
-    return level() >= Level::avx2;
-}
-
-bool has_avx512() noexcept {
-    return level() >= Level::avx512;
-}
-
-bool has_ifma() noexcept {
-    return level() >= Level::ifma;
+// Threads that race store the same answer.
+Features features() noexcept {
+    constexpr Features unknown = ~Features{0};
+    static std::atomic<Features> kept{unknown};
+    Features found = kept.load(std::memory_order_relaxed);
+    if (found == unknown) kept.store(found = detect(), std::memory_order_relaxed);
+    return found;
 }
 
 }  // namespace rsakit::cpu

@@ -16,6 +16,7 @@
 #include <rsakit/error.hpp>
 
 #include "base/host.hpp"
+#include "base/steady_timing.hpp"
 #include "base/system.hpp"
 #include "base/wiping.hpp"
 
@@ -125,6 +126,7 @@ private:
     }
 
     void serve() noexcept {
+        const SteadyTiming steady;
         for (std::size_t job = 1;; ++job) {
             if (!started_.spin_for(job)) {
                 wipe_stack();  // Only when idle, to keep it out of the hand-off.

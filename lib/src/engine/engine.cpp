@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include <rsakit/cpu_class.hpp>
 #include <rsakit/error.hpp>
 #include <rsakit/wording.hpp>
 
@@ -25,8 +26,7 @@ bool suits_tuned_kernel(const std::optional<Chosen<ReductionRow>>& reduction) {
 }
 
 Chosen<MultiplierRow> fastest_multiplier(const std::optional<Chosen<ReductionRow>>& reduction) {
-    if (!suits_tuned_kernel(reduction)) return choose_multiplier("classical");
-    return Chosen(*std::find_if(multipliers().rbegin(), multipliers().rend(), available));
+    return choose_multiplier(suits_tuned_kernel(reduction) ? cpu_class().kernel : "classical");
 }
 
 template <class Predicate>

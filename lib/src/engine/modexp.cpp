@@ -1,6 +1,7 @@
 #include <rsakit/error.hpp>
 #include <rsakit/modexp.hpp>
 
+#include "base/steady_timing.hpp"
 #include "engine/engine.hpp"
 #include "num/limbs.hpp"
 
@@ -9,6 +10,7 @@ namespace rsakit {
 SecretBytes mod_exp(ByteView base, ByteView exponent, ByteView modulus, const Options& options) {
     const engine::Engine engine(options);
     engine.require_fit_for_secrets();
+    const SteadyTiming steady;
     const SecretNat modulus_value = SecretNat::from_bytes(modulus);
     // The modulus's bit length is public by this function's contract.
     const std::size_t bits = modulus_value.declassify_bit_length();

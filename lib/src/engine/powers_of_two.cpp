@@ -24,7 +24,7 @@ std::vector<SecretNat> powers_of_two(const Engine& engine, Span<const Modulus> m
         return powers.store(moduli.size());
     }
     const auto ring = engine.multiplier_choice().row().kernel()->make_ring(moduli);
-    const SecretNat lanes = dynamic_cast<const mod::DigitRing&>(*ring).raise_two(exponents.data());
+    const SecretNat lanes = ring->raise_two(exponents.data());
     std::vector<SecretNat> powers;
     powers.reserve(moduli.size());
     for (std::size_t lane = 0; lane < moduli.size(); ++lane) {

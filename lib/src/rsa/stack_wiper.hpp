@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/steady_timing.hpp"
 #include "base/wiping.hpp"
 
 namespace rsakit::rsa {
@@ -10,6 +11,8 @@ struct StackWiper {
     StackWiper(const StackWiper&) = delete;
     StackWiper& operator=(const StackWiper&) = delete;
     ~StackWiper() { wipe_stack(); }
+
+    SteadyTiming steady;
 };
 
 }  // namespace rsakit::rsa

@@ -192,7 +192,7 @@ private:
 
 /// The first of these chains that the moduli fit.
 template <class Chain, class... Longer>
-std::unique_ptr<Ring> make_shortest(Span<const Modulus> moduli) {
+std::unique_ptr<DigitRing> make_shortest(Span<const Modulus> moduli) {
     if constexpr (sizeof...(Longer) > 0) {
         if (longest_bits(moduli) > chain_bits(Chain::digits))
             return make_shortest<Longer...>(moduli);
@@ -203,7 +203,7 @@ std::unique_ptr<Ring> make_shortest(Span<const Modulus> moduli) {
 }  // namespace
 
 // The counts of late vectors are those that are fastest on a Zen 5.
-std::unique_ptr<Ring> make_chain_ring(Span<const Modulus> moduli) {
+std::unique_ptr<DigitRing> make_chain_ring(Span<const Modulus> moduli) {
     return make_shortest<Chain<chain_sizes[0], 1>, Chain<chain_sizes[1], 1>,
                          Chain<chain_sizes[2], 3>, Chain<chain_sizes[3], 4>>(moduli);
 }

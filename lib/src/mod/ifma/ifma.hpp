@@ -83,14 +83,14 @@ private:
     Reducer reducer_;
 };
 
-std::unique_ptr<Ring> make_batch_ring(Span<const Modulus> moduli);
+std::unique_ptr<DigitRing> make_batch_ring(Span<const Modulus> moduli);
 /// For least_blocks to most_blocks.
-std::unique_ptr<Ring> make_block_ring(Span<const Modulus> moduli);
+std::unique_ptr<DigitRing> make_block_ring(Span<const Modulus> moduli);
 /// For moduli that fit one of chain_sizes.
-std::unique_ptr<Ring> make_chain_ring(Span<const Modulus> moduli);
+std::unique_ptr<DigitRing> make_chain_ring(Span<const Modulus> moduli);
 /// Null unless these are two lanes of a size that has an unrolled form.
-std::unique_ptr<Ring> make_unrolled_ring(Span<const Modulus> moduli);
-std::unique_ptr<Ring> make_looped_ring(Span<const Modulus> moduli);
+std::unique_ptr<DigitRing> make_unrolled_ring(Span<const Modulus> moduli);
+std::unique_ptr<DigitRing> make_looped_ring(Span<const Modulus> moduli);
 std::unique_ptr<mul::Multiplier> make_multiplier();
 
 }  // namespace rsakit::mod::ifma

@@ -156,7 +156,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Ring> make_looped_ring(Span<const Modulus> moduli) {
+std::unique_ptr<DigitRing> make_looped_ring(Span<const Modulus> moduli) {
     if (moduli.size() == 1) return std::make_unique<LoopedRing<1>>(moduli, vectors_for(moduli));
     return std::make_unique<LoopedRing<2>>(moduli, vectors_for(moduli));
 }

@@ -198,7 +198,7 @@ private:
 
 /// The first of these sizes that the moduli fit.
 template <std::size_t V, std::size_t... Larger>
-std::unique_ptr<Ring> make_smallest(Span<const Modulus> moduli) {
+std::unique_ptr<DigitRing> make_smallest(Span<const Modulus> moduli) {
     if (vectors_for(moduli) <= V) return std::make_unique<UnrolledRing<V>>(moduli);
     if constexpr (sizeof...(Larger) > 0) return make_smallest<Larger...>(moduli);
     return nullptr;
@@ -207,7 +207,7 @@ std::unique_ptr<Ring> make_smallest(Span<const Modulus> moduli) {
 }  // namespace
 
 // 5 and 10 vectors are keys of 2048 and 4096 bits. More would not fit the registers.
-std::unique_ptr<Ring> make_unrolled_ring(Span<const Modulus> moduli) {
+std::unique_ptr<DigitRing> make_unrolled_ring(Span<const Modulus> moduli) {
     return moduli.size() == lanes ? make_smallest<3, 4, 5, 6, 8, 10>(moduli) : nullptr;
 }
 

@@ -1,17 +1,18 @@
+// The whole kernel, at the width of the source file that includes it.
+#pragma once
+
 #include "mod/kernel.hpp"
-#include "mod/avx2/vector.hpp"
+#include "mod/mul32/vector.hpp"
 
-#if defined(RSAKIT_HAS_AVX2)
+#if defined(RSAKIT_HAS_MUL32)
 
-#include "mod/avx2/fold.hpp"
-#include "mod/avx2/pair_reduction.hpp"
-#include "mod/avx2/ring.hpp"
+#include "mod/mul32/fold.hpp"
+#include "mod/mul32/pair_reduction.hpp"
+#include "mod/mul32/ring.hpp"
 
-namespace rsakit::mod {
-namespace avx2 {
-namespace {
+namespace rsakit::mod::MUL32 {
 
-std::unique_ptr<Ring> make_ring(Span<const Modulus> moduli) {
+inline std::unique_ptr<DigitRing> make_ring(Span<const Modulus> moduli) {
     if (moduli.size() == 1) return std::make_unique<VectorRing<FoldReduction<1>>>(moduli);
     if (moduli.size() == 2) return std::make_unique<VectorRing<FoldReduction<2>>>(moduli);
     return std::make_unique<VectorRing<PairReduction>>(moduli);
@@ -21,7 +22,7 @@ std::unique_ptr<Ring> make_ring(Span<const Modulus> moduli) {
 class PlainMultiplier final : public mul::Multiplier {
 public:
     std::size_t scratch_limbs(std::size_t operand_limbs) const noexcept override {
-        return (4 * vectors_for(operand_limbs, radix_for_limbs(operand_limbs)) + 2) * vector_limbs;
+        return (4 * vectors_for(operand_limbs, radix_for_limbs(operand_limbs)) + 2) * slots;
     }
 
     void multiply(Limb* out, LimbView a, LimbView b, Limb* scratch) const override {
@@ -34,7 +35,7 @@ public:
 
 private:
     static std::size_t vectors_for(std::size_t limbs, std::size_t radix) noexcept {
-        return avx2::vectors_for<1>(limbs * limb_bits, radix);
+        return mul32::vectors_for(limbs * limb_bits, radix, slots);
     }
 
     // Scratch:  | zero vector | a | zero vector | sums | b |
@@ -42,42 +43,33 @@ private:
         const std::size_t radix = radix_for_limbs(std::min(a.size(), b.size()));
         const std::size_t a_vectors = vectors_for(a.size(), radix);
         const std::size_t b_vectors = vectors_for(b.size(), radix);
-        const std::size_t columns = (a_vectors + b_vectors) * vector_limbs;
-        Limb* a_digits = scratch + vector_limbs;
-        Limb* sums = a_digits + (a_vectors + 1) * vector_limbs;
+        const std::size_t columns = (a_vectors + b_vectors) * slots;
+        Limb* a_digits = scratch + slots;
+        Limb* sums = a_digits + (a_vectors + 1) * slots;
         Limb* b_digits = sums + columns;
 
         std::fill(scratch, b_digits, 0);
-        to_digits(a_digits, 1, a_vectors * vector_limbs, radix, a);
-        const EvenParts strips(b_vectors, tallest_strip);
+        to_digits(a_digits, 1, a_vectors * slots, radix, a);
+        const EvenParts strips(b_vectors, tiling.tallest_strip);
         if (square) {
             add_square<1>(sums, a_digits, a_vectors, strips);
         } else {
-            to_digits(b_digits, 1, b_vectors * vector_limbs, radix, b);
+            to_digits(b_digits, 1, b_vectors * slots, radix, b);
             add_product<1>(sums, a_digits, a_vectors, b_digits, strips);
         }
         from_digits(out, a.size() + b.size(), sums, 1, columns, radix);
     }
 };
 
-std::unique_ptr<mul::Multiplier> make_multiplier() {
+inline std::unique_ptr<mul::Multiplier> make_multiplier() {
     return std::make_unique<PlainMultiplier>();
 }
 
-}  // namespace
-}  // namespace avx2
-
-const Kernel* avx2_kernel() noexcept {
-    static constexpr Kernel kernel = {2, 4, 4, avx2::make_ring, avx2::make_multiplier};
-    return avx2::available() ? &kernel : nullptr;
+inline const Kernel* kernel() noexcept {
+    static constexpr Kernel value = {2, slots, tiling.batch_threshold, make_ring, make_multiplier};
+    return available() ? &value : nullptr;
 }
 
-}  // namespace rsakit::mod
-
-#else
-
-const rsakit::mod::Kernel* rsakit::mod::avx2_kernel() noexcept {
-    return nullptr;
-}
+}  // namespace rsakit::mod::MUL32
 
 #endif

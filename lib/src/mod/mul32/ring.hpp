@@ -1,11 +1,11 @@
-// A ring of the avx2 kernel: a product into column sums, and their reduction.
+// A ring of the avx2 or avx512 kernel: a product into column sums, and their reduction.
 #pragma once
 
-#include "mod/avx2/bounds.hpp"
-#include "mod/avx2/product.hpp"
 #include "mod/digit_ring.hpp"
+#include "mod/mul32/bounds.hpp"
+#include "mod/mul32/product.hpp"
 
-namespace rsakit::mod::avx2 {
+namespace rsakit::mod::MUL32 {
 
 /// A few vectors of a table look-up, gathered in registers from every entry.
 struct SelectTile {
@@ -16,7 +16,7 @@ struct SelectTile {
     Vector wanted;
 
     template <std::size_t Width>
-    RSAKIT_AVX2_INLINE void run() const noexcept {
+    MUL32_INLINE void run() const noexcept {
         Vector tile[Width] = {};
         Vector countdown = wanted;
         const Limb* entry = table;
@@ -39,20 +39,20 @@ class VectorRing final : public DigitRing {
 public:
     explicit VectorRing(Span<const Modulus> moduli)
         : DigitRing(moduli, layout_for(longest_bits(moduli))),
-          vectors_(layout().element_limbs / vector_limbs),
-          strips_(vectors_, tallest_strip),
-          select_tiles_(vectors_, widest_select),
+          vectors_(layout().element_limbs / slots),
+          strips_(vectors_, tiling.tallest_strip),
+          select_tiles_(vectors_, tiling.widest_select),
           reduction_(moduli, digit_layout().radix.even, vectors_) {}
 
-    RSAKIT_AVX2 void multiply(Limb* out, const Limb* a, const Limb* b,
-                              Limb* scratch) const override {
+    MUL32_TARGET void multiply(Limb* out, const Limb* a, const Limb* b,
+                               Limb* scratch) const override {
         copy(padded(scratch), a);
         add_product<lanes>(sums(scratch), padded(scratch), vectors_, b, strips_);
         reduction_.reduce(out, sums(scratch), padded(scratch));
     }
 
-    RSAKIT_AVX2 void square(Limb* out, const Limb* a, std::size_t times,
-                            Limb* scratch) const override {
+    MUL32_TARGET void square(Limb* out, const Limb* a, std::size_t times,
+                             Limb* scratch) const override {
         copy(padded(scratch), a);
         for (; times > 0; --times) {
             add_square<lanes>(sums(scratch), padded(scratch), vectors_, strips_);
@@ -60,34 +60,32 @@ public:
         }
     }
 
-    RSAKIT_AVX2 void select(const Lookup& lookup) const noexcept override {
+    MUL32_TARGET void select(const Lookup& lookup) const noexcept override {
         SelectTile tile = {lookup.out, lookup.table, lookup.entries, layout().element_limbs,
                            broadcast<lanes>(lookup.digits)};
         for (std::size_t i = 0; i < select_tiles_.count(); ++i) {
-            run_with_size<shortest_strip, widest_select>(select_tiles_[i], tile);
-            tile.out += select_tiles_[i] * vector_limbs;
-            tile.table += select_tiles_[i] * vector_limbs;
+            run_with_size<shortest_strip, tiling.widest_select>(select_tiles_[i], tile);
+            tile.out += select_tiles_[i] * slots;
+            tile.table += select_tiles_[i] * slots;
         }
     }
 
 private:
     static constexpr std::size_t lanes = Reduction::lanes;
-    static constexpr std::size_t widest_select = 10;
 
     static DigitLayout layout_for(std::size_t bits) noexcept {
-        const auto [radix, vectors] = shape_for<typename Reduction::Bounds, lanes>(bits);
-        return {radix, vectors * span<lanes>, vectors * vector_limbs,
-                (3 * vectors + 2) * vector_limbs};
+        const auto [radix, vectors] = shape_for<typename Reduction::Bounds>(bits, span<lanes>);
+        return {radix, vectors * span<lanes>, vectors * slots, (3 * vectors + 2) * slots};
     }
 
     // Scratch, in vectors:  | zero | operand, later the reduction's room | zero | 2n sums |
     // The sums are zero between operations.
-    static Limb* padded(Limb* scratch) noexcept { return scratch + vector_limbs; }
-    Limb* sums(Limb* scratch) const noexcept { return scratch + (vectors_ + 2) * vector_limbs; }
+    static Limb* padded(Limb* scratch) noexcept { return scratch + slots; }
+    Limb* sums(Limb* scratch) const noexcept { return scratch + (vectors_ + 2) * slots; }
 
-    RSAKIT_AVX2_INLINE void copy(Limb* out, const Limb* a) const noexcept {
+    MUL32_INLINE void copy(Limb* out, const Limb* a) const noexcept {
 #pragma GCC unroll 4
-        for (std::size_t v = 0; v < vectors_; ++v) avx2::store(out, v, pin(avx2::load(a, v)));
+        for (std::size_t v = 0; v < vectors_; ++v) MUL32::store(out, v, pin(MUL32::load(a, v)));
     }
 
     std::size_t vectors_;
@@ -96,4 +94,4 @@ private:
     Reduction reduction_;
 };
 
-}  // namespace rsakit::mod::avx2
+}  // namespace rsakit::mod::MUL32

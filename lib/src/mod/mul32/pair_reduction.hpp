@@ -1,4 +1,4 @@
-// Montgomery reduction for four lanes. It finds the quotient whole, so that no product waits for
+// Montgomery reduction for a batch. It finds the quotient whole, so that no product waits for
 // another:
 //
 //     t = sums mod R
@@ -24,24 +24,24 @@
 //         return carried(c, B)[n:]
 #pragma once
 
-#include "mod/avx2/bounds.hpp"
-#include "mod/avx2/half_product.hpp"
 #include "mod/digit_ring.hpp"
+#include "mod/mul32/bounds.hpp"
+#include "mod/mul32/half_product.hpp"
 
-namespace rsakit::mod::avx2 {
+namespace rsakit::mod::MUL32 {
 
-/// Turns the column sums of four numbers into digits, from the low end.
+/// Turns the column sums of a batch into digits, from the low end.
 class ExactCarries {
 public:
-    RSAKIT_AVX2_INLINE explicit ExactCarries(std::size_t radix) noexcept
+    MUL32_INLINE explicit ExactCarries(std::size_t radix) noexcept
         : radix_(splat(radix)), mask_(splat(low_bits(radix))), pending_(zero()) {}
 
-    RSAKIT_AVX2_INLINE Vector digits(Vector columns) noexcept {
+    MUL32_INLINE Vector digits(Vector columns) noexcept {
         const Vector total = add(columns, pending_);
         pending_ = shift_right(total, radix_);
         return bit_and(total, mask_);
     }
-    RSAKIT_AVX2_INLINE Vector pending() const noexcept { return pending_; }
+    MUL32_INLINE Vector pending() const noexcept { return pending_; }
 
 private:
     Vector radix_;
@@ -51,7 +51,7 @@ private:
 
 class PairReduction {
 public:
-    static constexpr std::size_t lanes = vector_limbs;
+    static constexpr std::size_t lanes = slots;
     using Bounds = PairBounds;
 
     PairReduction(Span<const Modulus> moduli, std::size_t radix, std::size_t digits)
@@ -61,7 +61,7 @@ public:
           low_half_(inverse(), digits - 1),
           high_half_(modulus() + (digits - 1) * lanes, digits) {}
 
-    RSAKIT_AVX2 void reduce(Limb* out, Limb* sums, Limb* digits) const noexcept {
+    MUL32_TARGET void reduce(Limb* out, Limb* sums, Limb* digits) const noexcept {
         const std::size_t top = n_ - 1;
         take_low_half(digits, sums);
         const Vector top_of_t = load(digits, top);
@@ -94,7 +94,7 @@ private:
 
     /// Moves the low sums into t. They start again as the diagonals of t * (-1/m), of which column
     /// k has the first k + 1.
-    RSAKIT_AVX2_INLINE void take_low_half(Limb* t, Limb* sums) const noexcept {
+    MUL32_INLINE void take_low_half(Limb* t, Limb* sums) const noexcept {
         const std::size_t n = n_;
         const Limb* y = inverse();
         ExactCarries carries(radix_);
@@ -110,7 +110,7 @@ private:
 
     /// Moves the low sums into q. Column n + k of q * m has all the diagonals but the first k + 1,
     /// so those are subtracted here, and their total is returned for adding later.
-    RSAKIT_AVX2_INLINE Vector take_quotient(Limb* q, Limb* sums) const noexcept {
+    MUL32_INLINE Vector take_quotient(Limb* q, Limb* sums) const noexcept {
         const std::size_t n = n_;
         const Limb* y = modulus();
         ExactCarries carries(radix_);
@@ -124,7 +124,7 @@ private:
         return diagonals;
     }
 
-    RSAKIT_AVX2_INLINE void take_result(Limb* out, Limb* sums, Vector diagonals) const noexcept {
+    MUL32_INLINE void take_result(Limb* out, Limb* sums, Vector diagonals) const noexcept {
         const std::size_t n = n_;
         ExactCarries carries(radix_);
         carries.digits(take(sums, n - 2));
@@ -141,4 +141,4 @@ private:
     HalfProduct<Direction::down> high_half_;
 };
 
-}  // namespace rsakit::mod::avx2
+}  // namespace rsakit::mod::MUL32

@@ -1,10 +1,10 @@
 // Montgomery reduction for one or two lanes, with a table in place of the chain of quotient digits.
 //
 // With digits of r bits, dividing by 2^(rk) modulo m needs no quotient: each of the k low digits is
-// multiplied by the residue of its own weight, and added to the rest. This is a fold:
+// multiplied by its own weight, as a residue, and added to the rest. This is a fold:
 //
-//     (t[0] + ... + t[k-1] 2^(r(k-1)) + rest 2^(rk)) / 2^(rk)  =  rest + sum of t[j] * row[j]
-//     row[j] = 2^(-r(k-j)) mod m
+//     (t[0] + ... + t[k-1] 2^(r(k-1)) + rest 2^(rk)) / 2^(rk)  =  rest + sum of t[j] * weight[j]
+//     weight[j] = 2^(-r(k-j)) mod m
 //
 // It has as many terms as Montgomery's reduction, but none waits for another. A reduction is a few
 // folds, with k as large as keeps the table in the first-level cache. The table is secret, and
@@ -26,12 +26,12 @@
 
 #include <algorithm>
 
-#include "mod/avx2/bounds.hpp"
-#include "mod/avx2/product.hpp"
 #include "mod/digit_ring.hpp"
+#include "mod/mul32/bounds.hpp"
+#include "mod/mul32/product.hpp"
 #include "num/limbs.hpp"
 
-namespace rsakit::mod::avx2 {
+namespace rsakit::mod::MUL32 {
 
 /// Turns column sums into digits, a vector at a time from the low end. Neighbours in a vector
 /// cannot wait for each other, so two rounds leave the digits just over the radix, which the 32-bit
@@ -39,11 +39,11 @@ namespace rsakit::mod::avx2 {
 template <std::size_t Lanes>
 class LazyCarries {
 public:
-    RSAKIT_AVX2_INLINE explicit LazyCarries(std::size_t radix) noexcept
+    MUL32_INLINE explicit LazyCarries(std::size_t radix) noexcept
         : radix_(splat(radix)), mask_(splat(low_bits(radix))), first_(zero()), second_(zero()) {}
 
     /// Leaves the sums zero.
-    RSAKIT_AVX2_INLINE void resolve(Limb* digits, Limb* sums, std::size_t vectors) noexcept {
+    MUL32_INLINE void resolve(Limb* digits, Limb* sums, std::size_t vectors) noexcept {
 #pragma GCC unroll 2
         for (std::size_t v = 0; v < vectors; ++v) {
             store(digits, v, round(round(take(sums, v), first_), second_));
@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    RSAKIT_AVX2_INLINE Vector round(Vector value, Vector& from_below) const noexcept {
+    MUL32_INLINE Vector round(Vector value, Vector& from_below) const noexcept {
         const Vector carries = shift_right(value, radix_);
         const Vector result = add(bit_and(value, mask_), shift_up<Lanes>(carries, from_below));
         from_below = carries;
@@ -64,28 +64,28 @@ private:
     Vector second_;
 };
 
-/// A few vectors of one fold, summed in registers over all its rows.
+/// A few vectors of one fold, summed in registers over all its weights.
 template <std::size_t Lanes>
 struct FoldTile {
     Limb* sums;
-    const Limb* rows;  ///< This tile's part of each row, back to back.
+    const Limb* weights;  ///< This tile's part of each weight, back to back.
     const Limb* digits;
     const Limb* digits_end;
 
     template <std::size_t Width>
-    RSAKIT_AVX2_INLINE void run() const noexcept {
+    MUL32_INLINE void run() const noexcept {
         Vector tile[Width];
 #pragma GCC unroll 16
         for (std::size_t v = 0; v < Width; ++v) tile[v] = load(sums, v);
-        const Limb* row = rows;
+        const Limb* weight = weights;
         const Limb* digit = digits;
         do {
             const Vector factor = broadcast<Lanes>(digit);
 #pragma GCC unroll 16
             for (std::size_t v = 0; v < Width; ++v) {
-                tile[v] = multiply_add(tile[v], factor, load(row, v));
+                tile[v] = multiply_add(tile[v], factor, load(weight, v));
             }
-            row += Width * vector_limbs;
+            weight += Width * slots;
             digit += Lanes;
         } while (digit != digits_end);
 #pragma GCC unroll 16
@@ -102,29 +102,29 @@ public:
     FoldReduction(Span<const Modulus> moduli, std::size_t radix, std::size_t vectors)
         : radix_(radix),
           vectors_(vectors),
-          row_vectors_(vectors_for<Lanes>(longest_bits(moduli), radix)),
+          weight_vectors_(vectors_for(longest_bits(moduli), radix, span<Lanes>)),
           folds_(vectors, longest_fold()),
-          tiles_(row_vectors_, widest_tile),
-          rows_(folds_[0] * span<Lanes>),
-          table_(rows_ * row_vectors_ * vector_limbs) {
+          tiles_(weight_vectors_, tiling.widest_fold),
+          weights_(folds_[0] * span<Lanes>),
+          table_(weights_ * weight_vectors_ * slots) {
         fill_table(moduli);
     }
 
-    RSAKIT_AVX2 void reduce(Limb* out, Limb* sums, Limb* digits) const noexcept {
+    MUL32_TARGET void reduce(Limb* out, Limb* sums, Limb* digits) const noexcept {
         LazyCarries<Lanes> carries(radix_);
         for (std::size_t fold = 0; fold < folds_.count(); ++fold) {
             const std::size_t vectors = folds_[fold];
             carries.resolve(digits, sums, vectors);
-            sums += vectors * vector_limbs;
+            sums += vectors * slots;
 
-            // A shorter fold uses the last rows.
-            const std::size_t first_row = rows_ - vectors * span<Lanes>;
+            // A shorter fold uses the last weights.
+            const std::size_t first_weight = weights_ - vectors * span<Lanes>;
             for (std::size_t i = 0, start = 0; i < tiles_.count(); ++i) {
-                const std::size_t size = tiles_[i] * vector_limbs;
-                const FoldTile<Lanes> tile = {sums + start,
-                                              table_.data() + start * rows_ + first_row * size,
-                                              digits, digits + vectors * vector_limbs};
-                run_with_size<shortest_strip, widest_tile>(tiles_[i], tile);
+                const std::size_t size = tiles_[i] * slots;
+                const FoldTile<Lanes> tile = {
+                    sums + start, table_.data() + start * weights_ + first_weight * size, digits,
+                    digits + vectors * slots};
+                run_with_size<shortest_strip, tiling.widest_fold>(tiles_[i], tile);
                 start += size;
             }
         }
@@ -132,29 +132,24 @@ public:
     }
 
 private:
-    /// Leaves room for the operands in a 32 KiB cache. On Zen 3, speed is flat from 16 to 24 KiB.
-    static constexpr std::size_t table_bytes = std::size_t{20} * 1024;
-    /// Thirteen sums, a factor and a product.
-    static constexpr std::size_t widest_tile = 13;
-
     /// Vectors of digits in one fold.
     std::size_t longest_fold() const noexcept {
-        const std::size_t rows = table_bytes / (row_vectors_ * sizeof(Vector));
-        return std::clamp<std::size_t>(rows, 4, Bounds::most_rows) / span<Lanes>;
+        const std::size_t weights = tiling.fold_bytes / (weight_vectors_ * sizeof(Vector));
+        return std::clamp<std::size_t>(weights, slots, Bounds::most_weights) / span<Lanes>;
     }
 
     void fill_table(Span<const Modulus> moduli) {
         for (std::size_t lane = 0; lane < Lanes; ++lane) {
-            SecretNat m(row_vectors_ * span<Lanes>), row(m.size());
+            SecretNat m(weight_vectors_ * span<Lanes>), weight(m.size());
             to_digits(m.data(), 1, m.size(), radix_, moduli[lane]);
             const Limb factor = limbs::negated_inverse(moduli[lane].data()[0]);
-            row.data()[0] = 1;
-            for (std::size_t j = rows_; j-- > 0;) {
-                divide_by_radix(row.data(), m.data(), factor, m.size(), radix_);
+            weight.data()[0] = 1;
+            for (std::size_t j = weights_; j-- > 0;) {
+                divide_by_radix(weight.data(), m.data(), factor, m.size(), radix_);
                 for (std::size_t i = 0, start = 0; i < tiles_.count(); ++i) {
                     const std::size_t count = tiles_[i] * span<Lanes>;
-                    Limb* part = &table_[(start * rows_ + j * count) * Lanes + lane];
-                    const Limb* digits = row.data() + start;
+                    Limb* part = &table_[(start * weights_ + j * count) * Lanes + lane];
+                    const Limb* digits = weight.data() + start;
                     if constexpr (Lanes == 1) {
                         std::copy_n(digits, count, part);
                     } else {
@@ -168,11 +163,11 @@ private:
 
     std::size_t radix_;
     std::size_t vectors_;
-    std::size_t row_vectors_;
+    std::size_t weight_vectors_;
     EvenParts folds_;
     EvenParts tiles_;
-    std::size_t rows_;
-    LimbBuffer table_;  ///< Tile by tile, and within a tile row by row.
+    std::size_t weights_;
+    LimbBuffer table_;  ///< Tile by tile, and within a tile weight by weight.
 };
 
-}  // namespace rsakit::mod::avx2
+}  // namespace rsakit::mod::MUL32

@@ -1,5 +1,5 @@
-// The twin of lib/src/mod/avx2/vector.hpp in plain C++. Found first on the include path, it makes
-// the avx2 kernel's own source run on any CPU. tests/bounds gives the functions that are only
+// The twin of lib/src/mod/mul32/vector.hpp in plain C++. Found first on the include path, it makes
+// the kernels' own source run on any CPU. unknown_vector.cpp gives the functions that are only
 // declared here a second meaning, on intervals; the others just move limbs about.
 #pragma once
 
@@ -8,17 +8,30 @@
 #include "base/limb.hpp"
 
 // A namespace of its own, so that one program can hold both builds of the kernel.
-#define avx2 emulated_avx2
+#if MUL32_SLOTS == 8
+#define MUL32 emulated_avx512
+#else
+#define MUL32 emulated_avx2
+#endif
 
-#define RSAKIT_HAS_AVX2
-#define RSAKIT_AVX2
-#define RSAKIT_AVX2_INLINE inline
+#define RSAKIT_HAS_MUL32
+#define MUL32_TARGET
+#define MUL32_INLINE inline
 
-namespace rsakit::mod::avx2 {
+namespace rsakit::mod::MUL32 {
+
+inline constexpr std::size_t slots = MUL32_SLOTS;
 
 struct Vector {
-    Limb limb[4];
+    Limb limb[slots];
 };
+
+template <class Make>
+Vector each(Make make) {
+    Vector result;
+    for (std::size_t i = 0; i < slots; ++i) result.limb[i] = make(i);
+    return result;
+}
 
 inline bool available() noexcept {
     return true;
@@ -26,11 +39,11 @@ inline bool available() noexcept {
 
 inline Vector load(const Limb* base, std::size_t index = 0) {
     Vector value;
-    std::memcpy(&value, base + 4 * index, sizeof value);
+    std::memcpy(&value, base + slots * index, sizeof value);
     return value;
 }
 inline void store(Limb* base, std::size_t index, const Vector& value) {
-    std::memcpy(base + 4 * index, &value, sizeof value);
+    std::memcpy(base + slots * index, &value, sizeof value);
 }
 inline Vector zero() {
     return {};
@@ -40,22 +53,24 @@ inline Vector take(Limb* base, std::size_t index) {
     store(base, index, zero());
     return value;
 }
-inline Vector splat(Limb value) {
-    return {{value, value, value, value}};
-}
 inline Vector pin(const Vector& value) {
     return value;
 }
 template <std::size_t Lanes>
 Vector broadcast(const Limb* digit) {
-    return {{digit[0], digit[1 % Lanes], digit[2 % Lanes], digit[3 % Lanes]}};
+    Vector result;
+    for (std::size_t i = 0; i < slots; ++i) result.limb[i] = digit[i % Lanes];
+    return result;
+}
+inline Vector splat(Limb value) {
+    return broadcast<1>(&value);
 }
 template <std::size_t Lanes>
 Vector shift_up(const Vector& current, const Vector& below) {
-    Limb both[8];
+    Limb both[2 * slots];
     store(both, 0, below);
     store(both, 1, current);
-    return load(both + 4 - Lanes);
+    return load(both + slots - Lanes);
 }
 
 Vector add(const Vector& a, const Vector& b);
@@ -70,9 +85,4 @@ Vector pack_halves(const Vector& low, const Vector& high);
 Vector load_half(const Limb* packed, std::size_t index);
 Vector multiply_add_signed(const Vector& sum, const Vector& a, const Vector& half);
 
-template <class Make>
-Vector each(Make make) {
-    return {{make(0), make(1), make(2), make(3)}};
-}
-
-}  // namespace rsakit::mod::avx2
+}  // namespace rsakit::mod::MUL32

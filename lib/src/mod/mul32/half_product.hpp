@@ -1,4 +1,4 @@
-// Half of a product x * y in four lanes, for a y that never changes, with half the multiplications.
+// Half of a product x * y in a batch, for a y that never changes, with half the multiplications.
 //
 // Karatsuba's identity on single digits,
 //
@@ -15,16 +15,16 @@
 #include <cstddef>
 
 #include "base/wiping.hpp"
-#include "mod/avx2/tiling.hpp"
+#include "mod/mul32/tiling.hpp"
 
-namespace rsakit::mod::avx2 {
+namespace rsakit::mod::MUL32 {
 
 /// The high half of a product is its low half seen from the top.
 enum class Direction { up, down };
 
 template <Direction Way, class T>
 constexpr T* vectors_on(T* base, std::size_t count) noexcept {
-    return Way == Direction::up ? base + count * vector_limbs : base - count * vector_limbs;
+    return Way == Direction::up ? base + count * slots : base - count * slots;
 }
 
 /// Pairs a few rows i with every j > i whose column i + j is wanted. It sweeps over j with a
@@ -38,22 +38,22 @@ struct PairStrip {
     const Limb* gaps;  ///< Two rows to a vector.
 
     template <std::size_t Rows>
-    RSAKIT_AVX2_INLINE void run() const noexcept {
+    MUL32_INLINE void run() const noexcept {
         Vector rows[Rows];
         Vector window[Rows] = {};
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (std::size_t row = 0; row < Rows; ++row) {
             rows[row] = load(vectors_on<Way>(x, row));
             if (row + 1 < Rows) window[row] = load(vectors_on<Way>(sums, row));
         }
         PairStrip cursor = *this;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (std::size_t active = 1; active < Rows; ++active)
             cursor.step(active, Rows, rows, window);
         do {
             cursor.step(Rows, Rows, rows, window);
         } while (--cursor.full_steps != 0);
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (std::size_t active = Rows - 1; active > 0; --active) {
             cursor.step(active, active, rows, window);
         }
@@ -61,11 +61,11 @@ struct PairStrip {
 
     /// The first `active` rows have a pair, and the first `wanted` columns of the window matter.
     template <std::size_t Rows>
-    RSAKIT_AVX2_INLINE void step(std::size_t active, std::size_t wanted, const Vector (&rows)[Rows],
-                                 Vector (&window)[Rows]) noexcept {
+    MUL32_INLINE void step(std::size_t active, std::size_t wanted, const Vector (&rows)[Rows],
+                           Vector (&window)[Rows]) noexcept {
         x = vectors_on<Way>(x, 1);
         const Vector other = pin(load(x));
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (std::size_t row = 0; row < Rows; ++row) {
             if (row >= wanted) continue;
             Vector sum = row + 1 < Rows ? window[row] : load(vectors_on<Way>(sums, row));
@@ -79,7 +79,7 @@ struct PairStrip {
             }
         }
         sums = vectors_on<Way>(sums, 1);
-        gaps += divide_up(active, 2) * vector_limbs;
+        gaps += divide_up(active, 2) * slots;
     }
 };
 
@@ -88,38 +88,37 @@ template <Direction Way>
 class HalfProduct {
 public:
     /// Reads digits 0 to `last` of y.
-    HalfProduct(const Limb* y, std::size_t last) : last_(last), strips_((last + 1) / 2, most_rows) {
+    HalfProduct(const Limb* y, std::size_t last)
+        : last_(last), strips_((last + 1) / 2, tiling.tallest_pairs) {
         std::size_t vectors = 0;
         for_each_step(
             [&](std::size_t, std::size_t, std::size_t rows) { vectors += divide_up(rows, 2); });
-        gaps_ = LimbBuffer((vectors + 1) * vector_limbs);
+        gaps_ = LimbBuffer((vectors + 1) * slots);
 
         Limb* out = gaps_.data();
         for_each_step([&](std::size_t first, std::size_t j, std::size_t rows) {
-            for (std::size_t row = 0; row < rows; row += 2, out += vector_limbs) {
+            for (std::size_t row = 0; row < rows; row += 2, out += slots) {
                 pack(out, vectors_on<Way>(y, j), vectors_on<Way>(y, first + row));
             }
         });
     }
 
-    RSAKIT_AVX2_INLINE void add_to(Limb* sums, const Limb* x) const noexcept {
+    MUL32_INLINE void add_to(Limb* sums, const Limb* x) const noexcept {
         const Limb* gaps = gaps_.data();
         for (std::size_t i = 0, first = 0; i < strips_.count(); ++i) {
             const std::size_t rows = strips_[i];
             const std::size_t full_steps = last_ + 2 - 2 * (first + rows);
             const PairStrip<Way> strip = {vectors_on<Way>(sums, 2 * first + 1),
                                           vectors_on<Way>(x, first), full_steps, gaps};
-            run_with_size<fewest_rows, most_rows>(rows, strip);
+            run_with_size<fewest_rows, tiling.tallest_pairs>(rows, strip);
             // The joining and the leaving each take rows^2 / 4 vectors.
-            gaps += (full_steps * divide_up(rows, 2) + 2 * (rows * rows / 4)) * vector_limbs;
+            gaps += (full_steps * divide_up(rows, 2) + 2 * (rows * rows / 4)) * slots;
             first += rows;
         }
     }
 
 private:
     static constexpr std::size_t fewest_rows = 2;
-    /// Six rows, five sums, x[j] and a difference leave the compiler some slack; seven spill.
-    static constexpr std::size_t most_rows = 6;
 
     /// Visits (first row, j, how many rows have a pair), in the order of the sweeps.
     template <class Visit>
@@ -132,7 +131,7 @@ private:
     }
 
     /// The gaps from a row, and from the next, to y[j].
-    RSAKIT_AVX2 static void pack(Limb* out, const Limb* y_j, const Limb* row) noexcept {
+    MUL32_TARGET static void pack(Limb* out, const Limb* y_j, const Limb* row) noexcept {
         const Vector even = subtract(load(y_j), load(row));
         const Vector odd = subtract(load(y_j), load(vectors_on<Way>(row, 1)));
         store(out, 0, pack_halves(even, odd));
@@ -143,4 +142,4 @@ private:
     LimbBuffer gaps_;
 };
 
-}  // namespace rsakit::mod::avx2
+}  // namespace rsakit::mod::MUL32
