@@ -30,7 +30,7 @@ SECRET_CODE = {
     "avx2": r"mod::avx2::",
     "avx512": r"mod::avx512::",
     "ifma": r"mod::ifma::",
-    "shared": r"limbs::|secret::|Modulus::|SecretNat::|Group::|exp::Machine::|mod::DigitRing::"
+    "shared": r"limbs::|secret::|Modulus::|SecretNat::|Group::|exp::Machine::|mod::(Digit|Tuned)Ring::"
     r"|ExponentDigits::|mod::Ring::|mod::(to|from)_digits"
     r"|rsa::(TrialDivision::finds|oaep::|pkcs1_encryption::)",
 }

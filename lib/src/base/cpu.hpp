@@ -11,6 +11,9 @@ inline constexpr Features ifma = 1U << 2;    ///< AVX-512 F, DQ, BW, VL and IFMA
 /// IFMA on 256 bits. It is looked for only without AVX-512.
 inline constexpr Features avx_ifma = 1U << 3;
 inline constexpr Features amd_from_zen3 = 1U << 4;
+/// Arm's Neoverse N1 and its twins, which multiply 64-bit words slowly.
+inline constexpr Features n1_family = 1U << 5;
+inline constexpr Features dit = 1U << 6;  ///< Arm's switch for data-independent timing.
 
 Features features() noexcept;
 

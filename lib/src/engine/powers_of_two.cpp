@@ -1,6 +1,6 @@
 #include "engine/powers_of_two.hpp"
 
-#include "mod/digit_ring.hpp"
+#include "mod/tuned_ring.hpp"
 
 namespace rsakit::engine {
 namespace {
@@ -9,7 +9,7 @@ bool needs_no_table(const Engine& engine, Span<const Modulus> moduli) {
     const std::size_t bits = moduli[0].bits();
     return engine.multiplier_choice().row().kernel != nullptr && !engine.strategy_choice() &&
            moduli.size() == engine.batch_lanes() &&
-           bits >= mod::DigitRing::least_bits_to_raise_two && bits <= mod::max_tuned_bits;
+           bits >= mod::TunedRing::least_bits_to_raise_two && bits <= mod::max_tuned_bits;
 }
 
 }  // namespace

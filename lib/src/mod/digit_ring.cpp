@@ -20,16 +20,15 @@ std::size_t total_scratch(const DigitLayout& digits, std::size_t bits) noexcept 
 }  // namespace
 
 DigitRing::DigitRing(Span<const Modulus> moduli, const DigitLayout& digits)
-    : Ring(moduli, digits.element_limbs, total_scratch(digits, longest_bits(moduli))),
+    : TunedRing(moduli, digits.element_limbs, total_scratch(digits, longest_bits(moduli))),
       digits_(digits),
       constants_(offset(constant_count) + line_limbs) {
-    const std::size_t r_bits = digits.radix.bits_in(digits.digits);
     Limb* constants = constants_.data();
     for (std::size_t lane = 0; lane < moduli.size(); ++lane) {
         put(constants + offset(modulus_index), lane, moduli[lane]);
-        put(constants + offset(r_index), lane, moduli[lane].power_of_two(r_bits));
+        put(constants + offset(r_index), lane, moduli[lane].power_of_two(r_bits()));
         put(constants + offset(r_squared_index), lane,
-            moduli[lane].power_of_two(r_bits + (r_bits >> digits.squarings_owed)));
+            moduli[lane].power_of_two(r_bits() + (r_bits() >> digits.squarings_owed)));
         constants[offset(unit_index) + lane] = 1;
         const Limb factor = limbs::negated_inverse(moduli[lane].data()[0]);
         for (std::size_t i = lane; i < line_limbs; i += moduli.size()) {

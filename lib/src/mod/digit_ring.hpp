@@ -2,7 +2,7 @@
 
 #include "base/wiping.hpp"
 #include "mod/digits.hpp"
-#include "mod/ring.hpp"
+#include "mod/tuned_ring.hpp"
 
 namespace rsakit::mod {
 
@@ -24,19 +24,14 @@ struct DigitLayout {
     std::size_t squarings_owed = 0;
 };
 
-/// What the tuned rings share: getting values in and out. A kernel adds multiply, square and
-/// select. Its product of a and b is congruent to a * b / R, and for b = 1 less than 2^62 times the
-/// modulus.
-class DigitRing : public Ring {
+/// What the rings of that layout share: getting values in and out. A kernel adds multiply, square
+/// and select. Its product of a and b is congruent to a * b / R, and for b = 1 less than 2^62 times
+/// the modulus.
+class DigitRing : public TunedRing {
 public:
     void identity(Limb* out) const noexcept final;
     void load(Limb* out, const LimbView* values, Limb* scratch) const final;
     void store(Limb* values, const Limb* a, Limb* scratch) const final;
-
-    static constexpr std::size_t least_bits_to_raise_two = 256;
-    /// 2 to the secret exponent of each lane, laid out as `store` writes it. The moduli have one
-    /// length, and no exponent is longer.
-    SecretNat raise_two(const LimbView* exponents) const;
 
 protected:
     DigitRing(Span<const Modulus> moduli, const DigitLayout& digits);
@@ -51,8 +46,8 @@ protected:
     /// Writes `value` into one lane of an element.
     void put(Limb* element, std::size_t lane, LimbView value) const noexcept;
 
-    /// Writes 2^position into each lane of an element, for secret positions.
-    virtual void put_bits(Limb* element, const Limb* positions) const noexcept;
+    std::size_t r_bits() const noexcept final { return digits_.radix.bits_in(digits_.digits); }
+    void put_bits(Limb* element, const Limb* positions) const noexcept override;
 
     /// Does the squarings owed, once the ring can square.
     void complete_r_squared(Limb* scratch);

@@ -20,7 +20,7 @@ struct Kernel {
     std::size_t batch_threshold;
     /// A ring with one lane per modulus: 1, single_lanes or batch_lanes of them. The moduli are
     /// odd, and of any lengths from 1 bit to max_tuned_bits.
-    std::unique_ptr<DigitRing> (*make_ring)(Span<const Modulus> moduli);
+    std::unique_ptr<TunedRing> (*make_ring)(Span<const Modulus> moduli);
     std::unique_ptr<mul::Multiplier> (*make_multiplier)();
     /// Where this holds for the longest modulus, a ring may also have any number of lanes below
     /// batch_threshold. Null if it never does.
@@ -36,6 +36,7 @@ struct Kernel {
 
 /// Null where this CPU cannot run the kernel.
 const Kernel* portable_kernel() noexcept;
+const Kernel* neon_kernel() noexcept;
 const Kernel* avx2_kernel() noexcept;
 const Kernel* avx512_kernel() noexcept;
 const Kernel* ifma_kernel() noexcept;

@@ -15,7 +15,7 @@
 
 namespace rsakit::mod {
 
-SecretNat DigitRing::raise_two(const LimbView* exponents) const {
+SecretNat TunedRing::raise_two(const LimbView* exponents) const {
     assert(bits() >= least_bits_to_raise_two);
     const std::size_t lanes = layout().lanes;
     std::size_t window = 1;
@@ -25,7 +25,7 @@ SecretNat DigitRing::raise_two(const LimbView* exponents) const {
     for (; position < bits(); position += window) {
         ones[position / limb_bits] |= Limb{1} << (position % limb_bits);
     }
-    const SecretNat make_up = secret::multiply(ones, Nat(digits_.radix.bits_in(digits_.digits)));
+    const SecretNat make_up = secret::multiply(ones, Nat(r_bits()));
 
     // What a sum has above its windows is at most 1 + r_bits / (2^window - 1), which is small.
     std::vector<SecretNat> sums;

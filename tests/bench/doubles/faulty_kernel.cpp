@@ -28,7 +28,7 @@ private:
     std::unique_ptr<mul::Multiplier> real_ = real_kernel()->make_multiplier();
 };
 
-std::unique_ptr<mod::DigitRing> faulty_ring(Span<const Modulus> moduli) {
+std::unique_ptr<mod::TunedRing> faulty_ring(Span<const Modulus> moduli) {
     std::vector<Modulus> wrong;
     for (const Modulus& modulus : moduli) wrong.emplace_back(Nat(LimbView(modulus)) + 2);
     return real_kernel()->make_ring(wrong);

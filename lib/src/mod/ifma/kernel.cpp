@@ -7,7 +7,7 @@ namespace rsakit::mod {
 
 namespace {
 
-std::unique_ptr<DigitRing> make_ifma_ring(Span<const Modulus> moduli) {
+std::unique_ptr<TunedRing> make_ifma_ring(Span<const Modulus> moduli) {
     const ifma::Form form = ifma::form_for(moduli.size(), longest_bits(moduli));
     if (form == ifma::Form::blocks) return ifma::make_block_ring(moduli);
     if (form == ifma::Form::strips) return ifma::make_batch_ring(moduli);

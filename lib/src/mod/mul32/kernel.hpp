@@ -12,7 +12,7 @@
 
 namespace rsakit::mod::MUL32 {
 
-inline std::unique_ptr<DigitRing> make_ring(Span<const Modulus> moduli) {
+inline std::unique_ptr<TunedRing> make_ring(Span<const Modulus> moduli) {
     if (moduli.size() == 1) return std::make_unique<VectorRing<FoldReduction<1>>>(moduli);
     if (moduli.size() == 2) return std::make_unique<VectorRing<FoldReduction<2>>>(moduli);
     return std::make_unique<VectorRing<PairReduction>>(moduli);

@@ -207,7 +207,7 @@ private:
 constexpr std::size_t unrolled_digits = digits_for(1024, 61);
 static_assert(radix_for_bits(unrolled_digits * 61) == 61);
 
-std::unique_ptr<DigitRing> make_ring(Span<const Modulus> moduli) {
+std::unique_ptr<TunedRing> make_ring(Span<const Modulus> moduli) {
     const std::size_t radix = radix_for_bits(moduli[0].bits());
     const std::size_t digits = digits_for(moduli[0].bits(), radix);
     if (digits == unrolled_digits) {
