@@ -221,7 +221,7 @@ void check_plain_products(std::size_t most_limbs) {
         check_plain_product(*mod::emulated_avx512_kernel(), limbs, limbs + 8);
         shapes += 2;
     }
-    check_plain_product(*mod::emulated_ifma_kernel(), ifma::block_limbs, ifma::block_limbs);
+    check_plain_product(*mod::emulated_ifma_kernel(), ifma::piece_limbs, ifma::piece_limbs);
     std::printf("%zu shapes\n", shapes);
 }
 

@@ -12,7 +12,7 @@ KERNELS = {
     "portable/kernel.cpp": (61, 2),
     "mul32/fold.hpp": (28, 38),
     "mul32/pair_reduction.hpp": (28, 2),
-    "ifma/batch.cpp": (52, 3),
+    "ifma/strip_ring.cpp": (52, 3),
     "ifma/columns.hpp": (52, 8),
     "ifma/block_columns.hpp": (103, 3),
     "ifma/chain.hpp": (50, 57),

@@ -131,6 +131,18 @@ void check_identity_and_select(const mod::Ring& ring, Seeded& random) {
     });
 }
 
+void check_powers_of_two(const mod::TunedRing& ring, Seeded& random) {
+    Values exponents = {(Nat(1) << ring.bits()) - 1};
+    while (exponents.size() < ring.layout().lanes) exponents.push_back(random.awkward(ring.bits()));
+    const std::vector<LimbView> views(exponents.begin(), exponents.end());
+    const SecretNat powers = ring.raise_two(views.data());
+    for (std::size_t lane = 0; lane < exponents.size(); ++lane) {
+        CAPTURE(lane);
+        REQUIRE(Nat(LimbView(powers).subspan(lane * ring.width(), ring.width())) ==
+                oracle::mod_exp(2, exponents[lane], Nat(LimbView(ring.modulus(lane)))));
+    }
+}
+
 void check_plain_products(const mul::Multiplier& multiplier, Seeded& random) {
     for (const std::size_t longest : {1U, 2U, 3U, 7U, 16U, 17U, 32U, 33U, 64U, 128U, 300U, 1500U}) {
         for (const std::size_t other : {longest, random.between(1, longest)}) {
@@ -167,7 +179,11 @@ void check_kernel_at(const mod::Kernel& kernel, std::size_t bits, Seeded& random
                 const bool shorter = unequal && lane % 2 == 1;
                 moduli.emplace_back(random.odd_modulus(shorter ? random.between(1, bits) : bits));
             }
-            check_ring(*kernel.make_ring(moduli), random);
+            const auto ring = kernel.make_ring(moduli);
+            check_ring(*ring, random);
+            // A whole power is slow on a twin, so one length stands for all.
+            if (!unequal && bits == ring->least_bits_to_raise_two)
+                check_powers_of_two(*ring, random);
         }
     }
 }

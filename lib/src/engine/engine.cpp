@@ -190,8 +190,11 @@ Moduli Engine::prepare(Span<const Modulus> moduli, Packing packing) const {
         std::vector<Modulus> packed;
         packed.reserve(lanes);
         for (std::size_t i = 0; i < lanes; ++i) packed.push_back(moduli[(first + i) % count]);
-        rings.push_back(tuned ? kernel()->make_ring(packed)
-                              : reduction_for(packed[0]).make(packed[0], plain_));
+        if (tuned) {
+            rings.push_back(kernel()->make_ring(packed));
+        } else {
+            rings.push_back(reduction_for(packed[0]).make(packed[0], plain_));
+        }
     }
     return {std::move(rings), slots, multiplier_.text(),
             std::string(reduction_for(moduli[0]).name)};

@@ -26,14 +26,17 @@ struct Radix {
 void to_digits(Limb* out, std::size_t stride, std::size_t count, Radix radix,
                LimbView value) noexcept;
 
+/// The same for 2^position, at a secret position.
+void put_bit(Limb* out, std::size_t stride, std::size_t count, Radix radix, Limb position) noexcept;
+
 /// Sums `count` digits, `stride` limbs apart, into n limbs. A digit may exceed the radix, if it is
 /// below 2^63.
 void from_digits(Limb* out, std::size_t n, const Limb* digits, std::size_t stride,
                  std::size_t count, Radix radix) noexcept;
 
 /// One Montgomery step on `count` digits of under 32 bits: divides `value`, which is at most the
-/// odd m, by the radix modulo m. Making a table so is several times as fast as converting each row.
-/// `factor` is -1/m modulo the radix.
+/// odd m, by the radix modulo m. Making a table so is several times as fast as converting each
+/// entry. `factor` is -1/m modulo the radix.
 void divide_by_radix(Limb* value, const Limb* m, Limb factor, std::size_t count,
                      std::size_t radix_bits) noexcept;
 

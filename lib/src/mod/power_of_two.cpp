@@ -10,7 +10,6 @@
 
 #include <array>
 
-#include "base/ct.hpp"
 #include "group/exponent_digits.hpp"
 
 namespace rsakit::mod {
@@ -25,7 +24,8 @@ SecretNat TunedRing::raise_two(const LimbView* exponents) const {
     for (; position < bits(); position += window) {
         ones[position / limb_bits] |= Limb{1} << (position % limb_bits);
     }
-    const SecretNat make_up = secret::multiply(ones, Nat(r_bits()));
+    const Limb owed = r_bits();
+    const SecretNat make_up = secret::multiply(ones, {&owed, 1});
 
     // What a sum has above its windows is at most 1 + r_bits / (2^window - 1), which is small.
     std::vector<SecretNat> sums;
@@ -58,14 +58,7 @@ SecretNat TunedRing::raise_two(const LimbView* exponents) const {
 void DigitRing::put_bits(Limb* element, const Limb* positions) const noexcept {
     const std::size_t lanes = layout().lanes;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-        Radix radix = digits_.radix;
-        Limb position = positions[lane];
-        for (std::size_t i = 0; i < digits_.digits; ++i, radix = radix.next()) {
-            // Only in the bit's own digit is the position neither negative nor past the radix.
-            const Limb here = ct::barrier((~position & (position - radix.even)) >> 63);
-            element[i * lanes + lane] = here << (position % limb_bits);
-            position -= radix.even;
-        }
+        put_bit(element + lane, lanes, digits_.digits, digits_.radix, positions[lane]);
     }
 }
 

@@ -1,7 +1,8 @@
 // A product of N blocks and its reduction, in one pass over the columns. See blocks.hpp first.
 //
-// As in batch.cpp, each low block x[i] is folded one place up, times F = 2^-103 modulo m, and the
-// last takes a Montgomery step. But both the product and the fold get two terms from one multiply:
+// As in strip_ring.cpp, each low block x[i] is folded one place up, times F = 2^-103 modulo m, and
+// the last takes a Montgomery step. But both the product and the fold get two terms from one
+// multiply:
 //
 //     x[i] F[j] + x[j] F[i] = (x[i] + x[j]) (F[i] + F[j]) - x[i] F[i] - x[j] F[j]
 //

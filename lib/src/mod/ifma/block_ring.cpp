@@ -100,7 +100,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<DigitRing> make_block_ring(Span<const Modulus> moduli) {
+std::unique_ptr<TunedRing> make_block_ring(Span<const Modulus> moduli) {
     return std::make_unique<BlockRing>(moduli, blocks_for(longest_bits(moduli)));
 }
 

@@ -62,24 +62,26 @@ static_assert(7 * (3 * most_blocks + 5) < most_halves);
 /// digit, or the sum of two, is still a factor.
 inline constexpr std::size_t chain_radix_bits = 50;
 inline constexpr Limb max_chain_digit = low_bits(chain_radix_bits) + low_bits(14);
-/// An element of L digits is below 2^(50L). A fold sums at most 44 digits times rows of at most m,
-/// which is below 0.7 * 2^chain_spare_bits * m, and all else that it adds is far less.
+/// An element of L digits is below 2^(50L). A fold sums at most 44 digits times weights of at most
+/// m, which is below 0.7 * 2^chain_spare_bits * m, and all else that it adds is far less.
 inline constexpr std::size_t chain_spare_bits = chain_radix_bits + 6;
-inline constexpr std::size_t most_chain_rows = 44;
+inline constexpr std::size_t most_chain_weights = 44;
 /// The digits of the chains that ship: for 683, 1024, 1536 and 2048 bits.
 inline constexpr std::size_t chain_sizes[] = {15, 22, 32, 43};
 /// The longest modulus of a chain of so many digits.
 constexpr std::size_t chain_bits(std::size_t digits) noexcept {
     return digits * chain_radix_bits - chain_spare_bits;
 }
-/// Winograd's identity is exact for whole products, but not for each half. For each pair of rows a
-/// low column may lose two halves, and a high column one unit. These keep them above zero.
+/// Winograd's identity is exact for whole products, but not for each half. For each pair of weights
+/// a low column may lose two halves, and a high column one unit. These keep them above zero.
 inline constexpr Limb low_column_bias = Limb{1} << 58;
 inline constexpr Limb top_column_bias = 128;
-static_assert(most_chain_rows * max_digit < low_column_bias && most_chain_rows < top_column_bias);
+static_assert(most_chain_weights * max_digit < low_column_bias &&
+              most_chain_weights < top_column_bias);
 
-/// A plain product cuts longer factors into blocks, so that the rows stay in the first-level cache.
-inline constexpr std::size_t block_limbs = 256;
-static_assert(2 * divide_up(block_limbs * limb_bits, radix_bits) < most_halves);
+/// A plain product cuts longer factors into pieces, so that their copies stay in the first-level
+/// cache.
+inline constexpr std::size_t piece_limbs = 256;
+static_assert(2 * divide_up(piece_limbs * limb_bits, radix_bits) < most_halves);
 
 }  // namespace rsakit::mod::ifma

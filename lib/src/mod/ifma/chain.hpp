@@ -78,14 +78,16 @@ public:
     static constexpr std::size_t digits = L;
     static constexpr std::size_t vectors = divide_up(L, slots);
     static constexpr std::size_t product_vectors = divide_up(2 * L, slots);
-    /// The low digits of a product that stay. Each of the others has a row.
+    /// The low digits of a product that stay. Each of the others has a weight.
     static constexpr std::size_t kept = (L - 1) / 2 * 2;
-    static constexpr std::size_t rows = 2 * L - kept;
-    static constexpr std::size_t row_digits = L - 1;
-    /// A table is the low and the high columns that a fold starts from, and then the rows.
-    static constexpr std::size_t table_vectors = (2 + rows) * vectors;
-    static constexpr std::size_t row_at(std::size_t row) noexcept { return (2 + row) * vectors; }
-    static_assert(rows <= most_chain_rows && Late * slots <= kept);
+    static constexpr std::size_t weights = 2 * L - kept;
+    static constexpr std::size_t weight_digits = L - 1;
+    /// A table is the low and the high columns that a fold starts from, and then the weights.
+    static constexpr std::size_t table_vectors = (2 + weights) * vectors;
+    static constexpr std::size_t weight_at(std::size_t weight) noexcept {
+        return (2 + weight) * vectors;
+    }
+    static_assert(weights <= most_chain_weights && Late * slots <= kept);
 
     /// Writes the digits of a * b, but for the late vectors.
     template <bool Square>
@@ -127,7 +129,7 @@ public:
             Columns sum = sums[v];
             if (v < Late) sum = {add(sum.low, late[v].low), add(sum.high, late[v].high)};
             sum = {subtract(sum.low, surplus.low), subtract(sum.high, surplus.high)};
-            if (const unsigned used = places_below(row_digits, v); used != 0xff) {
+            if (const unsigned used = places_below(weight_digits, v); used != 0xff) {
                 sum = {choose(used, sum.low, zero()), choose(used, sum.high, zero())};
             }
             store(out, v, carry.next(sum));
@@ -162,15 +164,16 @@ private:
         IFMA_UNROLL for (std::size_t w = 0; w <= Count; ++w) {
             if (w * slots >= L + S) continue;
             const Vector below = w > 0 ? factor[w - 1] : zero();
-            const Vector row = moved_up<1, S>(below, w < Count ? factor[w] : zero());
+            const Vector copy = moved_up<1, S>(below, w < Count ? factor[w] : zero());
             IFMA_UNROLL for (std::size_t g = 0; g < vectors; ++g) {
                 const std::size_t i = g * slots + S;
                 const std::size_t v = g + w;
                 const std::size_t diagonal = 2 * i / slots;
                 if (i >= L || v < From || v >= To || (Square && v < diagonal)) continue;
-                sums[v].add_product(
-                    broadcast<1>(a + i),
-                    Square && v == diagonal ? shift_right(row, load(diagonal_shifts[S % 4])) : row);
+                sums[v].add_product(broadcast<1>(a + i),
+                                    Square && v == diagonal
+                                        ? shift_right(copy, load(diagonal_shifts[S % 4]))
+                                        : copy);
             }
         }
     }
@@ -186,16 +189,16 @@ private:
     template <std::size_t S>
     IFMA_INLINE static void fold_pairs(Columns (&sums)[vectors], const Limb* x,
                                        const Limb* table) noexcept {
-        constexpr std::size_t first = divide_up(S * rows / 2, slots);
-        constexpr std::size_t end = divide_up((S + 1) * rows / 2, slots);
+        constexpr std::size_t first = divide_up(S * weights / 2, slots);
+        constexpr std::size_t end = divide_up((S + 1) * weights / 2, slots);
         IFMA_UNROLL for (std::size_t pair = first; pair < end; ++pair) {
             const Vector x0 = broadcast<1>(x + 2 * pair);
             const Vector x1 = broadcast<1>(x + 2 * pair + 1);
             // From the top, since all wait for the last slot.
             IFMA_UNROLL for (std::size_t down = 1; down <= vectors; ++down) {
                 const std::size_t v = vectors - down;
-                const Vector one = add_from(x0, table, row_at(2 * pair + 1) + v);
-                sums[v].add_product(one, add_from(x1, table, row_at(2 * pair) + v));
+                const Vector one = add_from(x0, table, weight_at(2 * pair + 1) + v);
+                sums[v].add_product(one, add_from(x1, table, weight_at(2 * pair) + v));
             }
         }
     }

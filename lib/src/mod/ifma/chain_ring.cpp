@@ -12,40 +12,40 @@
 namespace rsakit::mod::ifma {
 namespace {
 
-/// From the top row of a table, finds each row below by a Montgomery step, which keeps it at most
-/// m. Then takes the products T0 T1 off the columns that a fold starts from.
+/// From the top weight of a table, finds each weight below by a Montgomery step, which keeps it at
+/// most m. Then takes the products T0 T1 off the columns that a fold starts from.
 template <class Chain>
 IFMA_FUNCTION void complete_table(Limb* table, const Limb* modulus,
                                   const Limb* quotient_factor) noexcept {
     constexpr std::size_t V = Chain::vectors;
-    Vector row[V];
+    Vector weight[V];
     Columns products[V];
     IFMA_UNROLL for (std::size_t v = 0; v < V; ++v) {
-        row[v] = load(table, Chain::row_at(Chain::rows - 1) + v);
+        weight[v] = load(table, Chain::weight_at(Chain::weights - 1) + v);
         products[v] = no_columns();
     }
-    for (std::size_t r = Chain::rows - 1; r-- > 0;) {
+    for (std::size_t r = Chain::weights - 1; r-- > 0;) {
         const Vector q = ChainCarry::digit(
-            add_low_product(zero(), broadcast<1>(row[0]), broadcast<1>(quotient_factor)));
+            add_low_product(zero(), broadcast<1>(weight[0]), broadcast<1>(quotient_factor)));
         ChainCarry carry;
         Vector columns[V + 1];
         IFMA_UNROLL for (std::size_t v = 0; v < V; ++v) {
-            Columns sum = {row[v], zero()};
+            Columns sum = {weight[v], zero()};
             sum.add_product(q, load(modulus, v));
             columns[v] = carry.whole(sum);
         }
         columns[V] = zero();
         IFMA_UNROLL for (std::size_t v = 0; v < V; ++v) {
-            const Vector above = row[v];
-            row[v] = add(ChainCarry::digit(moved_down<1>(columns[v], columns[v + 1])),
-                         ChainCarry::carry(columns[v]));
-            store(table, Chain::row_at(r) + v, row[v]);
-            if (r % 2 == 0) products[v].add_product(row[v], above);
+            const Vector above = weight[v];
+            weight[v] = add(ChainCarry::digit(moved_down<1>(columns[v], columns[v + 1])),
+                            ChainCarry::carry(columns[v]));
+            store(table, Chain::weight_at(r) + v, weight[v]);
+            if (r % 2 == 0) products[v].add_product(weight[v], above);
         }
     }
     IFMA_UNROLL for (std::size_t v = 0; v < V; ++v) {
         const Vector bias =
-            choose(places_below(Chain::row_digits, v), splat(low_column_bias), zero());
+            choose(places_below(Chain::weight_digits, v), splat(low_column_bias), zero());
         store(table, v, subtract(add_from(bias, table, v), products[v].low));
         store(table, V + v, subtract(load(table, V + v), products[v].high));
     }
@@ -53,10 +53,10 @@ IFMA_FUNCTION void complete_table(Limb* table, const Limb* modulus,
 
 /// Scratch is a product for each lane, then an element.
 template <class Chain>
-class ChainRing final : public Ring {
+class ChainRing final : public TunedRing {
 public:
     explicit ChainRing(Span<const Modulus> moduli)
-        : Ring(moduli, moduli.size() * lane_size, moduli.size() * (product_size + lane_size)),
+        : TunedRing(moduli, moduli.size() * lane_size, moduli.size() * (product_size + lane_size)),
           tables_(moduli.size() * table_size) {
         for (std::size_t lane = 0; lane < moduli.size(); ++lane) {
             fill_table(tables_.data() + lane * table_size, moduli[lane]);
@@ -71,7 +71,8 @@ public:
     void load(Limb* out, const LimbView* values, Limb* /*scratch*/) const override {
         std::fill_n(out, layout().element_limbs, 0);
         for (std::size_t lane = 0; lane < layout().lanes; ++lane) {
-            to_digits(out + lane * lane_size, 1, Chain::row_digits, chain_radix_bits, values[lane]);
+            to_digits(out + lane * lane_size, 1, Chain::weight_digits, chain_radix_bits,
+                      values[lane]);
         }
     }
 
@@ -134,6 +135,15 @@ private:
     static constexpr std::size_t product_size = Chain::product_vectors * slots;
     static constexpr std::size_t table_size = Chain::table_vectors * slots;
 
+    /// A chain holds a residue as itself.
+    std::size_t r_bits() const noexcept override { return 0; }
+
+    void put_bits(Limb* element, const Limb* positions) const noexcept override {
+        for (std::size_t lane = 0; lane < layout().lanes; ++lane) {
+            put_bit(element + lane * lane_size, 1, lane_size, chain_radix_bits, positions[lane]);
+        }
+    }
+
     template <bool Square>
     IFMA_FUNCTION void multiply_lanes(Limb* products, const Limb* a, const Limb* b) const noexcept {
         for (std::size_t at = 0; at < layout().element_limbs; at += lane_size) {
@@ -167,10 +177,10 @@ private:
     /// A fold starts from the biases, and from what makes them up to a multiple of m.
     static void fill_table(Limb* table, const Modulus& m) {
         const auto put = [](Limb* out, LimbView value) {
-            to_digits(out, 1, Chain::row_digits, chain_radix_bits, value);
+            to_digits(out, 1, Chain::weight_digits, chain_radix_bits, value);
         };
-        table[lane_size + Chain::row_digits - 1] = top_column_bias;
-        std::vector<Limb> columns(Chain::row_digits, low_column_bias);
+        table[lane_size + Chain::weight_digits - 1] = top_column_bias;
+        std::vector<Limb> columns(Chain::weight_digits, low_column_bias);
         columns.push_back(top_column_bias << (radix_bits - chain_radix_bits));
         std::vector<Limb> bias(limbs_for_bits(Chain::digits * chain_radix_bits));
         from_digits(bias.data(), bias.size(), columns.data(), 1, columns.size(), chain_radix_bits);
@@ -178,7 +188,7 @@ private:
         limbs::subtract(rest.data(), m, rest);
         put(table, rest);
 
-        put(table + Chain::row_at(Chain::rows - 1) * slots,
+        put(table + Chain::weight_at(Chain::weights - 1) * slots,
             m.power_of_two((2 * Chain::digits - 1) * chain_radix_bits));
         LimbBuffer digits(lane_size + 1);
         put(digits.data(), m);
@@ -192,7 +202,7 @@ private:
 
 /// The first of these chains that the moduli fit.
 template <class Chain, class... Longer>
-std::unique_ptr<DigitRing> make_shortest(Span<const Modulus> moduli) {
+std::unique_ptr<TunedRing> make_shortest(Span<const Modulus> moduli) {
     if constexpr (sizeof...(Longer) > 0) {
         if (longest_bits(moduli) > chain_bits(Chain::digits))
             return make_shortest<Longer...>(moduli);
@@ -203,7 +213,7 @@ std::unique_ptr<DigitRing> make_shortest(Span<const Modulus> moduli) {
 }  // namespace
 
 // The counts of late vectors are those that are fastest on a Zen 5.
-std::unique_ptr<DigitRing> make_chain_ring(Span<const Modulus> moduli) {
+std::unique_ptr<TunedRing> make_chain_ring(Span<const Modulus> moduli) {
     return make_shortest<Chain<chain_sizes[0], 1>, Chain<chain_sizes[1], 1>,
                          Chain<chain_sizes[2], 3>, Chain<chain_sizes[3], 4>>(moduli);
 }

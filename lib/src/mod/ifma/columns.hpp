@@ -7,7 +7,7 @@
 //     vector 1   | p4 | q4 | p5 | q5 | p6 | q6 | p7 | q7 |   ...
 //
 // All work is done in rows: one digit, broadcast, times the vectors of a number. For digit s of a
-// vector of b, the row is a copy of a that is moved up by s + 1 places. So the sum is a * b * B,
+// vector of b, that number is a copy of a, moved up by s + 1 places. So the sum is a * b * B,
 // and with D digits to a factor it splits between two vectors exactly where the reduction wants it
 // to:
 //
@@ -37,11 +37,6 @@ namespace rsakit::mod::ifma {
 template <std::size_t Lanes>
 inline constexpr std::size_t places = slots / Lanes;
 
-/// The fewest vectors that an element can have.
-inline std::size_t vectors_for(Span<const Modulus> moduli) noexcept {
-    return divide_up(single_bound.digits_for(longest_bits(moduli)) * moduli.size(), slots);
-}
-
 /// A vector of a number that is moved up by `Places`, or down by one.
 template <std::size_t Lanes, std::size_t Places = 1>
 IFMA_INLINE Vector moved_up(Vector below, Vector vector) noexcept {
@@ -58,9 +53,9 @@ struct Columns {
     Vector low;
     Vector high;
 
-    IFMA_INLINE void add_product(Vector digit, Vector row) noexcept {
-        low = add_low_product(low, digit, row);
-        high = add_high_product(high, digit, row);
+    IFMA_INLINE void add_product(Vector digit, Vector number) noexcept {
+        low = add_low_product(low, digit, number);
+        high = add_high_product(high, digit, number);
     }
 };
 
@@ -73,16 +68,16 @@ IFMA_INLINE Columns as_product(Vector digits) noexcept {
     return {zero(), digits};
 }
 
-/// For a square: adds the products of digit s with those digits of its row that are above it.
-/// The row's vector is `distance` vectors above the digit's.
+/// For a square: adds the products of digit s with those digits of its copy that are above it.
+/// The copy's vector is `distance` vectors above the digit's.
 template <std::size_t Lanes>
-IFMA_INLINE void add_above_diagonal(Columns& sum, const Limb* digits, std::size_t s, Vector row,
+IFMA_INLINE void add_above_diagonal(Columns& sum, const Limb* digits, std::size_t s, Vector copy,
                                     std::size_t distance) noexcept {
     const std::size_t first = (2 * s + 2) * Lanes;
     const std::size_t start = distance * slots;
     if (first >= start + slots) return;
-    if (first > start) row = choose(0xffU << (first - start), row, zero());
-    sum.add_product(broadcast<Lanes>(digits + s * Lanes), row);
+    if (first > start) copy = choose(0xffU << (first - start), copy, zero());
+    sum.add_product(broadcast<Lanes>(digits + s * Lanes), copy);
 }
 
 /// The squares of one vector of digits, which belong to two vectors of columns.

@@ -10,12 +10,16 @@ inline constexpr std::size_t slots = line_limbs;
 /// A batch takes as long as about five values one at a time, private or public.
 inline constexpr std::size_t most_chains = 4;
 
-enum class Form {
-    blocks,
-    strips,
-    chains,
-    along,  ///< One lane along the vectors, or two that share them: unrolled or looped.
-};
+/// One for each ring.
+enum class Form { blocks, strips, chains, unrolled, looped };
+
+/// The most vectors of two lanes that fit the registers: the primes of a 4096-bit key.
+inline constexpr std::size_t most_unrolled_vectors = 10;
+
+/// The fewest vectors that hold lanes which share them.
+constexpr std::size_t vectors_for(std::size_t lanes, std::size_t bits) noexcept {
+    return divide_up(lanes * single_bound.digits_for(bits), slots);
+}
 
 /// Two tables of the longest chain would not fit the first-level cache.
 constexpr bool several_chains_fit(std::size_t bits) noexcept {
@@ -32,7 +36,7 @@ constexpr bool blocks_pay(std::size_t bits) noexcept {
 /// Two lanes that share their vectors take fewer instructions, so chains win only where they have
 /// no more vectors than those.
 constexpr bool two_chains_pay(std::size_t bits) noexcept {
-    const std::size_t shared = divide_up(2 * single_bound.digits_for(bits), slots);
+    const std::size_t shared = vectors_for(2, bits);
     return shared > 6 ? several_chains_fit(bits) : shared > 3 && bits <= chain_bits(chain_sizes[0]);
 }
 
@@ -40,7 +44,9 @@ constexpr bool two_chains_pay(std::size_t bits) noexcept {
 constexpr Form form_for(std::size_t lanes, std::size_t bits) noexcept {
     if (lanes == slots) return blocks_pay(bits) ? Form::blocks : Form::strips;
     const bool chains = lanes == 2 ? two_chains_pay(bits) : bits <= chain_bits(chain_sizes[3]);
-    return chains ? Form::chains : Form::along;
+    if (chains) return Form::chains;
+    const bool fits_registers = lanes == 2 && vectors_for(lanes, bits) <= most_unrolled_vectors;
+    return fits_registers ? Form::unrolled : Form::looped;
 }
 
 }  // namespace rsakit::mod::ifma

@@ -5,7 +5,7 @@
 // let a signed column take 2048 halves before anything has to be carried.
 //
 //     block_ring.cpp   eight lanes, one in each slot, in blocks of two digits: the usual key sizes
-//     batch.cpp        the same in strips of single digits: any size
+//     strip_ring.cpp   the same in strips of single digits: any size
 //     chain_ring.cpp   one to four lanes, each along vectors of its own: up to about 2048 bits
 //     unrolled.cpp     two lanes that share their vectors, in registers
 //     looped.cpp       one or two lanes in memory: any size
@@ -49,7 +49,7 @@ struct Reducer {
     std::size_t vectors;  ///< In an element.
     const Limb* modulus;
     const Limb* quotient_factors;
-    /// Each row is at most the modulus. Of n rows, vector v of row r is at v * n + r.
+    /// Each weight is at most the modulus. Of n weights, vector v of weight r is at v * n + r.
     const Limb* fold_table;
 };
 
@@ -63,11 +63,11 @@ public:
 protected:
     /// The derived ring fills the fold table.
     FoldingRing(Span<const Modulus> moduli, std::size_t vectors, std::size_t scratch_vectors,
-                std::size_t fold_rows, Radix radix = radix_bits, std::size_t squarings_owed = 0);
+                std::size_t fold_weights, Radix radix = radix_bits, std::size_t squarings_owed = 0);
 
     const Reducer& reducer() const noexcept { return reducer_; }
     Limb* fold_table() noexcept { return fold_table_.data(); }
-    /// The last row becomes 2^-last_bits, and each of the others 2^-step_bits times the next.
+    /// The last weight becomes 2^-last_bits, and each of the others 2^-step_bits times the next.
     void fill_fold_table(std::size_t last_bits, std::size_t step_bits);
 
 private:
@@ -78,19 +78,17 @@ private:
     /// If x is below R^2 / 2, then out is below R.
     virtual void reduce_digits(Limb* out, Limb* scratch) const noexcept = 0;
 
-    std::size_t fold_rows_;
+    std::size_t fold_weights_;
     LimbBuffer fold_table_;
     Reducer reducer_;
 };
 
-std::unique_ptr<DigitRing> make_batch_ring(Span<const Modulus> moduli);
-/// For least_blocks to most_blocks.
-std::unique_ptr<DigitRing> make_block_ring(Span<const Modulus> moduli);
-/// For moduli that fit one of chain_sizes.
-std::unique_ptr<DigitRing> make_chain_ring(Span<const Modulus> moduli);
-/// Null unless these are two lanes of a size that has an unrolled form.
-std::unique_ptr<DigitRing> make_unrolled_ring(Span<const Modulus> moduli);
-std::unique_ptr<DigitRing> make_looped_ring(Span<const Modulus> moduli);
+// Each takes the moduli that form_for gives it.
+std::unique_ptr<TunedRing> make_strip_ring(Span<const Modulus> moduli);
+std::unique_ptr<TunedRing> make_block_ring(Span<const Modulus> moduli);
+std::unique_ptr<TunedRing> make_chain_ring(Span<const Modulus> moduli);
+std::unique_ptr<TunedRing> make_unrolled_ring(Span<const Modulus> moduli);
+std::unique_ptr<TunedRing> make_looped_ring(Span<const Modulus> moduli);
 std::unique_ptr<mul::Multiplier> make_multiplier();
 
 }  // namespace rsakit::mod::ifma

@@ -8,11 +8,18 @@ namespace rsakit::mod {
 namespace {
 
 std::unique_ptr<TunedRing> make_ifma_ring(Span<const Modulus> moduli) {
-    const ifma::Form form = ifma::form_for(moduli.size(), longest_bits(moduli));
-    if (form == ifma::Form::blocks) return ifma::make_block_ring(moduli);
-    if (form == ifma::Form::strips) return ifma::make_batch_ring(moduli);
-    if (form == ifma::Form::chains) return ifma::make_chain_ring(moduli);
-    if (auto ring = ifma::make_unrolled_ring(moduli)) return ring;
+    switch (ifma::form_for(moduli.size(), longest_bits(moduli))) {
+        case ifma::Form::blocks:
+            return ifma::make_block_ring(moduli);
+        case ifma::Form::strips:
+            return ifma::make_strip_ring(moduli);
+        case ifma::Form::chains:
+            return ifma::make_chain_ring(moduli);
+        case ifma::Form::unrolled:
+            return ifma::make_unrolled_ring(moduli);
+        case ifma::Form::looped:
+            break;
+    }
     return ifma::make_looped_ring(moduli);
 }
 

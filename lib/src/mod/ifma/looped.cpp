@@ -1,9 +1,9 @@
 // One or two lanes of any length, by the sweeps of sweep.hpp.
 //
-// A row for every low digit would make the table grow as the square of the length. Here each vector
-// of low digits is folded only two vectors up, and what lands below place D is folded again in its
-// turn, so 2P rows are enough. With two rather than one, the next vector is complete a sweep early,
-// and its carries resolve while that sweep runs.
+// A weight for every low digit would make the table grow as the square of the length. Here each
+// vector of low digits is folded only two vectors up, and what lands below place D is folded again
+// in its turn, so 2P weights are enough. With two rather than one, the next vector is complete a
+// sweep early, and its carries resolve while that sweep runs.
 #include "mod/ifma/sweep.hpp"
 
 #if defined(RSAKIT_HAS_IFMA)
@@ -14,7 +14,7 @@ namespace rsakit::mod::ifma {
 namespace {
 
 template <std::size_t Lanes>
-constexpr std::size_t fold_rows = 2 * places<Lanes>;
+constexpr std::size_t fold_weights = 2 * places<Lanes>;
 
 /// Each halves the division for R^2, which a key that is used once would wait for. A third would
 /// cost more than it saves.
@@ -54,11 +54,11 @@ IFMA_INLINE Vector fold(ColumnArray columns, Limb* digits, const Reducer& reduce
     store(digits, 0, low.next(columns.get(0)));
     for (std::size_t g = 1; g < vectors; ++g, digits += slots) {
         store(digits, 1, low.next(columns.get(g)));
-        sweep<Lanes, fold_rows<Lanes>>(columns.from(g + 1), vectors, digits, reducer.fold_table);
+        sweep<Lanes, fold_weights<Lanes>>(columns.from(g + 1), vectors, digits, reducer.fold_table);
     }
     // The last vector has only one to go.
-    sweep<Lanes, fold_rows<Lanes>>(columns.from(vectors), vectors, digits,
-                                   reducer.fold_table + places<Lanes> * slots);
+    sweep<Lanes, fold_weights<Lanes>>(columns.from(vectors), vectors, digits,
+                                      reducer.fold_table + places<Lanes> * slots);
     return low.overflow();
 }
 
@@ -88,17 +88,17 @@ IFMA_FUNCTION void reduce(Limb* out, ColumnArray columns, const Reducer& reducer
     montgomery_step<Lanes>(out, columns.from(reducer.vectors), overflow, reducer);
 }
 
-/// From 1, each step gives the row before, and keeps it at most m. `scratch` starts zeroed.
+/// From 1, each step gives the weight before, and keeps it at most m. `scratch` starts zeroed.
 template <std::size_t Lanes>
 IFMA_FUNCTION void fill_table(Limb* table, Limb* scratch, const Reducer& reducer) noexcept {
     const ColumnArray columns(scratch);
-    Limb* const row = scratch + 2 * reducer.vectors * slots;
+    Limb* const weight = scratch + 2 * reducer.vectors * slots;
     std::fill_n(scratch, Lanes, 1);
-    for (std::size_t r = fold_rows<Lanes>; r-- > 0;) {
-        montgomery_step<Lanes>(row, columns, zero(), reducer);
+    for (std::size_t r = fold_weights<Lanes>; r-- > 0;) {
+        montgomery_step<Lanes>(weight, columns, zero(), reducer);
         for (std::size_t v = 0; v < reducer.vectors; ++v) {
-            const Vector digits = load(row, v);
-            store(table, v * fold_rows<Lanes> + r, digits);
+            const Vector digits = load(weight, v);
+            store(table, v * fold_weights<Lanes> + r, digits);
             columns.set(v, {digits, zero()});
         }
     }
@@ -106,14 +106,14 @@ IFMA_FUNCTION void fill_table(Limb* table, Limb* scratch, const Reducer& reducer
 
 template <std::size_t Lanes>
 IFMA_FUNCTION void product_of(ColumnArray columns, const Limb* a, const Limb* b,
-                              std::size_t vectors, Limb* rows) noexcept {
-    multiply_columns<Lanes>(columns, a, vectors, b, vectors, rows);
+                              std::size_t vectors, Limb* copies) noexcept {
+    multiply_columns<Lanes>(columns, a, vectors, b, vectors, copies);
 }
 
 template <std::size_t Lanes>
 IFMA_FUNCTION void square_of(ColumnArray columns, const Limb* a, std::size_t vectors,
-                             Limb* rows) noexcept {
-    square_columns<Lanes>(columns, a, vectors, rows);
+                             Limb* copies) noexcept {
+    square_columns<Lanes>(columns, a, vectors, copies);
 }
 
 /// Turns vectors of digits into columns where they lie, which takes twice the room.
@@ -121,26 +121,26 @@ IFMA_FUNCTION void spread_out(Limb* memory, std::size_t count) noexcept {
     for (std::size_t v = count; v-- > 0;) ColumnArray(memory).set(v, as_product(load(memory, v)));
 }
 
-/// Scratch is the columns, then the rows.
+/// Scratch is the columns, then the copies.
 template <std::size_t Lanes>
 class LoopedRing final : public FoldingRing {
 public:
     LoopedRing(Span<const Modulus> moduli, std::size_t vectors)
-        : FoldingRing(moduli, vectors, 4 * vectors + row_vectors<Lanes>(vectors), fold_rows<Lanes>,
-                      radix_bits, squarings_for_r_squared) {
+        : FoldingRing(moduli, vectors, 4 * vectors + copy_vectors<Lanes>(vectors),
+                      fold_weights<Lanes>, radix_bits, squarings_for_r_squared) {
         LimbBuffer scratch(layout().scratch_limbs);
         fill_table<Lanes>(fold_table(), scratch.data(), reducer());
         complete_r_squared(scratch.data());
     }
 
     void multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const override {
-        product_of<Lanes>(ColumnArray(scratch), a, b, reducer().vectors, rows(scratch));
+        product_of<Lanes>(ColumnArray(scratch), a, b, reducer().vectors, copies(scratch));
         reduce<Lanes>(out, ColumnArray(scratch), reducer());
     }
 
     void square(Limb* out, const Limb* a, std::size_t times, Limb* scratch) const override {
         for (; times > 0; --times, a = out) {
-            square_of<Lanes>(ColumnArray(scratch), a, reducer().vectors, rows(scratch));
+            square_of<Lanes>(ColumnArray(scratch), a, reducer().vectors, copies(scratch));
             reduce<Lanes>(out, ColumnArray(scratch), reducer());
         }
     }
@@ -151,14 +151,15 @@ private:
         reduce<Lanes>(out, ColumnArray(scratch), reducer());
     }
 
-    Limb* rows(Limb* scratch) const noexcept { return scratch + 4 * layout().element_limbs; }
+    Limb* copies(Limb* scratch) const noexcept { return scratch + 4 * layout().element_limbs; }
 };
 
 }  // namespace
 
-std::unique_ptr<DigitRing> make_looped_ring(Span<const Modulus> moduli) {
-    if (moduli.size() == 1) return std::make_unique<LoopedRing<1>>(moduli, vectors_for(moduli));
-    return std::make_unique<LoopedRing<2>>(moduli, vectors_for(moduli));
+std::unique_ptr<TunedRing> make_looped_ring(Span<const Modulus> moduli) {
+    const std::size_t vectors = vectors_for(moduli.size(), longest_bits(moduli));
+    if (moduli.size() == 1) return std::make_unique<LoopedRing<1>>(moduli, vectors);
+    return std::make_unique<LoopedRing<2>>(moduli, vectors);
 }
 
 }  // namespace rsakit::mod::ifma

@@ -88,72 +88,72 @@ struct Workspace {
     Limb* a;
     Limb* b;
     ColumnArray columns;
-    Limb* rows;
+    Limb* copies;
 
     Workspace(Limb* scratch, std::size_t vectors) noexcept
         : a(scratch + (0 - reinterpret_cast<std::uintptr_t>(scratch) / sizeof(Limb)) % slots),
           b(a + vectors * slots),
           columns(b + vectors * slots),
-          rows(b + 5 * vectors * slots) {}
+          copies(b + 5 * vectors * slots) {}
 
     static constexpr std::size_t limbs(std::size_t vectors) noexcept {
-        return (1 + 6 * vectors + row_vectors<1>(vectors)) * slots;
+        return (1 + 6 * vectors + copy_vectors<1>(vectors)) * slots;
     }
 };
 
 /// For a no shorter than b.
-IFMA_FUNCTION void multiply_block(Limb* out, LimbView a, LimbView b, Limb* scratch) noexcept {
+IFMA_FUNCTION void multiply_piece(Limb* out, LimbView a, LimbView b, Limb* scratch) noexcept {
     const std::size_t a_vectors = vectors_in(a.size());
     const std::size_t b_vectors = vectors_in(b.size());
     const Workspace work(scratch, a_vectors);
     unpack(work.a, a);
     unpack(work.b, b);
-    multiply_columns<1>(work.columns, work.a, a_vectors, work.b, b_vectors, work.rows);
+    multiply_columns<1>(work.columns, work.a, a_vectors, work.b, b_vectors, work.copies);
     pack(out, a.size() + b.size(), work.columns, a_vectors + b_vectors);
 }
 
-IFMA_FUNCTION void square_block(Limb* out, LimbView a, Limb* scratch) noexcept {
+IFMA_FUNCTION void square_piece(Limb* out, LimbView a, Limb* scratch) noexcept {
     const std::size_t vectors = vectors_in(a.size());
     const Workspace work(scratch, vectors);
     unpack(work.a, a);
-    square_columns<1>(work.columns, work.a, vectors, work.rows);
+    square_columns<1>(work.columns, work.a, vectors, work.copies);
     pack(out, 2 * a.size(), work.columns, 2 * vectors);
 }
 
 class BlockMultiplier final : public mul::Multiplier {
 public:
     std::size_t scratch_limbs(std::size_t operand_limbs) const noexcept override {
-        if (operand_limbs <= block_limbs) return Workspace::limbs(vectors_in(operand_limbs));
-        return 2 * block_limbs + Workspace::limbs(vectors_in(block_limbs));
+        if (operand_limbs <= piece_limbs) return Workspace::limbs(vectors_in(operand_limbs));
+        return 2 * piece_limbs + Workspace::limbs(vectors_in(piece_limbs));
     }
 
     void multiply(Limb* out, LimbView a, LimbView b, Limb* scratch) const override {
         if (a.size() < b.size()) std::swap(a, b);
-        if (a.size() <= block_limbs) return multiply_block(out, a, b, scratch);
+        if (a.size() <= piece_limbs) return multiply_piece(out, a, b, scratch);
         std::fill_n(out, a.size() + b.size(), 0);
-        for (std::size_t i = 0; i < a.size(); i += block_limbs) {
-            add_row(out + i, block_at(a, i), b, scratch);
+        for (std::size_t i = 0; i < a.size(); i += piece_limbs) {
+            add_piece_product(out + i, piece_at(a, i), b, scratch);
         }
     }
 
     void square(Limb* out, LimbView a, Limb* scratch) const override {
-        if (a.size() <= block_limbs) return square_block(out, a, scratch);
+        if (a.size() <= piece_limbs) return square_piece(out, a, scratch);
         multiply(out, a, a, scratch);
     }
 
 private:
-    static LimbView block_at(LimbView a, std::size_t first) noexcept {
-        return a.subspan(first, std::min(block_limbs, a.size() - first));
+    static LimbView piece_at(LimbView a, std::size_t first) noexcept {
+        return a.subspan(first, std::min(piece_limbs, a.size() - first));
     }
 
-    /// out += x * b, for one block x and a sum that fits. What one block's sum carries out joins
-    /// the next block's product, which has room for it.
-    void add_row(Limb* out, LimbView x, LimbView b, Limb* scratch) const {
+    /// out += x * b, for one piece x and a sum that fits. What one piece's sum carries out joins
+    /// the next piece's product, which has room for it.
+    void add_piece_product(Limb* out, LimbView x, LimbView b, Limb* scratch) const {
         Limb carry = 0;
-        for (std::size_t j = 0; j < b.size(); j += block_limbs) {
-            const LimbView y = block_at(b, j);
+        for (std::size_t j = 0; j < b.size(); j += piece_limbs) {
+            const LimbView y = piece_at(b, j);
             const std::size_t size = x.size() + y.size();
-            multiply(scratch, x, y, scratch + 2 * block_limbs);
+            multiply(scratch, x, y, scratch + 2 * piece_limbs);
             limbs::add(scratch + x.size(), {scratch + x.size(), y.size()}, {&carry, 1});
             carry = limbs::add(out + j, {out + j, size}, {scratch, size});
         }

@@ -1,7 +1,7 @@
 // Cuts the columns below place D into digits to fold, with no ripple to wait for. See
 // columns.hpp first.
 //
-// The table has a row for whatever weight a digit has, so these digits are spaced 51 bits apart,
+// The table can hold any weight, so these digits are spaced 51 bits apart,
 // not 52. Column i then starts i bits into digit i, and the rest of it goes to digit i + 1:
 //
 //     bit        0          51         102        153

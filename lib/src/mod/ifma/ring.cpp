@@ -11,9 +11,9 @@
 namespace rsakit::mod::ifma {
 namespace {
 
-IFMA_FUNCTION void put_row(Limb* table, std::size_t rows, const Limb* row,
-                           std::size_t vectors) noexcept {
-    for (std::size_t v = 0; v < vectors; ++v) store(table, v * rows, load(row, v));
+IFMA_FUNCTION void put_weight(Limb* table, std::size_t weights, const Limb* weight,
+                              std::size_t vectors) noexcept {
+    for (std::size_t v = 0; v < vectors; ++v) store(table, v * weights, load(weight, v));
 }
 
 /// Scans `Width` vectors at a time, for as long as that many are left.
@@ -67,12 +67,12 @@ IFMA_FUNCTION void put_bit_in_each_lane(Limb* element, std::size_t digits, Radix
 }  // namespace
 
 FoldingRing::FoldingRing(Span<const Modulus> moduli, std::size_t vectors,
-                         std::size_t scratch_vectors, std::size_t fold_rows, Radix radix,
+                         std::size_t scratch_vectors, std::size_t fold_weights, Radix radix,
                          std::size_t squarings_owed)
     : DigitRing(moduli, {radix, vectors * slots / moduli.size(), vectors * slots,
                          scratch_vectors * slots, squarings_owed}),
-      fold_rows_(fold_rows),
-      fold_table_(fold_rows * vectors * slots),
+      fold_weights_(fold_weights),
+      fold_table_(fold_weights * vectors * slots),
       reducer_{vectors, modulus_digits(), quotient_factors(), fold_table_.data()} {}
 
 void FoldingRing::fill_fold_table(std::size_t last_bits, std::size_t step_bits) {
@@ -80,13 +80,13 @@ void FoldingRing::fill_fold_table(std::size_t last_bits, std::size_t step_bits) 
     std::vector<InversePowers> powers;
     powers.reserve(lanes);
     for (std::size_t lane = 0; lane < lanes; ++lane) powers.emplace_back(modulus(lane));
-    LimbBuffer row(layout().element_limbs);
-    for (std::size_t r = fold_rows_; r-- > 0;) {
+    LimbBuffer weight(layout().element_limbs);
+    for (std::size_t r = fold_weights_; r-- > 0;) {
         for (std::size_t lane = 0; lane < lanes; ++lane) {
-            powers[lane].step(r + 1 == fold_rows_ ? last_bits : step_bits);
-            put(row.data(), lane, powers[lane].value());
+            powers[lane].step(r + 1 == fold_weights_ ? last_bits : step_bits);
+            put(weight.data(), lane, powers[lane].value());
         }
-        put_row(fold_table() + r * slots, fold_rows_, row.data(), reducer_.vectors);
+        put_weight(fold_table() + r * slots, fold_weights_, weight.data(), reducer_.vectors);
     }
 }
 

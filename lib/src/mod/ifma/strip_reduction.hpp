@@ -30,7 +30,7 @@ template <class Retire, class AnyPass>
 Alongside(Retire&, const AnyPass&) -> Alongside<Retire, AnyPass>;
 
 /// In the first tile of a reduction strip, each retired column is the next digit to fold. Its own
-/// carry is all that it waits for. It is kept, to be a row of the other tiles.
+/// carry is all that it waits for. It is kept, to be a factor of the other tiles.
 struct NextFold {
     Keep keep;
     Vector column;
@@ -44,11 +44,11 @@ struct NextFold {
 /// The first tile, with the roles exchanged: the strip holds H digits of 1/B, and sweeps along the
 /// `count` digits to fold as it finds them.
 template <std::size_t H, class AnyPass>
-IFMA_INLINE void find_rows(Strip<H>& strip, NextFold& fold, std::size_t count,
-                           const Reducer& reducer, const AnyPass& pass) noexcept {
+IFMA_INLINE void find_factors(Strip<H>& strip, NextFold& fold, std::size_t count,
+                              const Reducer& reducer, const AnyPass& pass) noexcept {
     Alongside retire{fold, pass};
     const Limb* above = fold.keep.next + slots;
-    load_all(strip.rows, reducer.fold_table);
+    load_all(strip.factors, reducer.fold_table);
     load_all(strip.window, above);
     IFMA_UNROLL for (std::size_t j = 0; j < H; ++j) {
         const Vector x = as_factor(fold.column);
@@ -57,9 +57,9 @@ IFMA_INLINE void find_rows(Strip<H>& strip, NextFold& fold, std::size_t count,
 }
 
 template <std::size_t H>
-IFMA_INLINE void take_rows(Strip<H>& strip, const Limb* folded, std::size_t count) noexcept {
+IFMA_INLINE void take_factors(Strip<H>& strip, const Limb* folded, std::size_t count) noexcept {
     IFMA_UNROLL for (std::size_t r = 0; r < H; ++r) {
-        if (r < count) strip.rows[r] = as_factor(load(folded, r));
+        if (r < count) strip.factors[r] = as_factor(load(folded, r));
     }
 }
 
@@ -71,7 +71,7 @@ IFMA_INLINE void finish(Limb* out, NextFold& fold, const Reducer& reducer,
     constexpr std::size_t tile = H * slots;
     const Limb* base = fold.keep.next;
     Strip<H> strip;
-    find_rows(strip, fold, H - 1, reducer, pass);
+    find_factors(strip, fold, H - 1, reducer, pass);
 
     const Vector q =
         as_factor(add_low_product(zero(), as_factor(fold.column), load(reducer.quotient_factors)));
@@ -79,11 +79,11 @@ IFMA_INLINE void finish(Limb* out, NextFold& fold, const Reducer& reducer,
     const Vector cleared = add_low_product(fold.column, q, m0);
     Carry carry{{out}, add(carry_of(cleared), add_high_product(zero(), q, m0))};
     Alongside retire{carry, pass};
-    load_all(strip.rows, upper_modulus);
+    load_all(strip.factors, upper_modulus);
     strip.step(H - 1, H, q, q, base + slots + tile, retire);
 
-    take_rows(strip, base, H - 1);
-    strip.rows[H - 1] = q;
+    take_factors(strip, base, H - 1);
+    strip.factors[H - 1] = q;
     for (std::size_t at = tile; at < reducer.vectors * slots; at += tile) {
         pass.skip(H);
         IFMA_UNROLL for (std::size_t j = 0; j < H; ++j) {
@@ -104,8 +104,8 @@ IFMA_FUNCTION void reduce_strips(Limb* out, Limb* columns, const Reducer& reduce
     for (Limb* base = columns; base + tile < columns + limbs; base += tile) {
         auto pass = scan.next_pass(reducer.vectors);
         Strip<H> strip;
-        find_rows(strip, fold, H, reducer, pass);
-        take_rows(strip, base, H);
+        find_factors(strip, fold, H, reducer, pass);
+        take_factors(strip, base, H);
         Keep keep{base + slots + tile};
         Alongside retire{keep, pass};
         for (std::size_t at = tile; at < limbs; at += tile) {

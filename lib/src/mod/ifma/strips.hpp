@@ -75,26 +75,27 @@ IFMA_INLINE void load_all(Vector (&vectors)[H], const Limb* memory) noexcept {
 
 template <std::size_t H>
 struct Strip {
-    Vector rows[H];
+    Vector factors[H];
     Vector window[H];  ///< A circle: at step j, window[j] is the lowest column.
 
-    /// Step j for the first `height` rows. The last row is multiplied by `last_x`, the others by x.
+    /// Step j for the first `height` rows. The last factor is multiplied by `last_x`, the others by
+    /// x.
     template <class Retire>
     IFMA_INLINE void step(std::size_t j, std::size_t height, Vector x, Vector last_x,
                           const Limb* incoming, Retire& retire) noexcept {
         IFMA_UNROLL for (std::size_t r = 0; r < H; ++r) {
             Vector& column = window[(j + r) % H];
-            if (r < height) column = add_low_product(column, rows[r], r == H - 1 ? last_x : x);
+            if (r < height) column = add_low_product(column, factors[r], r == H - 1 ? last_x : x);
         }
         retire(j, window[j]);
         window[j] = load(incoming, j);
         IFMA_UNROLL for (std::size_t r = 0; r < H; ++r) {
             Vector& column = window[(j + r + 1) % H];
-            if (r < height) column = add_high_product(column, rows[r], r == H - 1 ? last_x : x);
+            if (r < height) column = add_high_product(column, factors[r], r == H - 1 ? last_x : x);
         }
     }
 
-    /// Multiplies the rows by H digits.
+    /// Multiplies the factors by H digits.
     template <class Retire>
     IFMA_INLINE void tile(const Limb* digits, const Limb* incoming, Retire& retire) noexcept {
         IFMA_UNROLL for (std::size_t j = 0; j < H; ++j) {
@@ -103,11 +104,11 @@ struct Strip {
         }
     }
 
-    /// Multiplies each row by the rows above it.
+    /// Multiplies each factor by those above it.
     template <class Retire>
     IFMA_INLINE void triangle(const Limb* incoming, Retire& retire) noexcept {
         IFMA_UNROLL for (std::size_t j = 0; j < H; ++j) {
-            step(j, j, rows[j], rows[j], incoming, retire);
+            step(j, j, factors[j], factors[j], incoming, retire);
         }
     }
 
@@ -134,16 +135,16 @@ IFMA_FUNCTION void multiply_strips(Limb* columns, const Limb* a, const Limb* b,
                                    std::size_t limbs) noexcept {
     constexpr std::size_t tile = H * slots;
     Product product{columns};
-    for (std::size_t row = 0; row < limbs; row += tile) {
+    for (std::size_t first = 0; first < limbs; first += tile) {
         Strip<H> strip;
-        load_all(strip.rows, a + row);
-        load_all(strip.window, product.from(row));
-        Keep keep{columns + row};
+        load_all(strip.factors, a + first);
+        load_all(strip.window, product.from(first));
+        Keep keep{columns + first};
         for (std::size_t at = 0; at < limbs; at += tile) {
-            strip.tile(b + at, product.from(row + at + tile), keep);
+            strip.tile(b + at, product.from(first + at + tile), keep);
         }
         strip.flush(keep);
-        product.reached = row + limbs + tile;
+        product.reached = first + limbs + tile;
     }
 }
 
@@ -152,21 +153,21 @@ template <std::size_t H>
 IFMA_FUNCTION void square_strips(Limb* columns, const Limb* a, std::size_t limbs) noexcept {
     constexpr std::size_t tile = H * slots;
     Product product{columns};
-    for (std::size_t row = 0;; row += tile) {
+    for (std::size_t first = 0;; first += tile) {
         Strip<H> strip;
-        load_all(strip.rows, a + row);
-        load_all(strip.window, product.from(2 * row));
-        Keep keep{columns + 2 * row};
-        Complete<H> lower{keep, strip.rows, 0};
-        Complete<H> upper{keep, strip.rows, H};
-        strip.triangle(product.from(2 * row + tile), lower);
-        if (row + tile == limbs) return strip.flush(upper);
-        strip.tile(a + row + tile, product.from(2 * row + 2 * tile), upper);
-        for (std::size_t at = row + 2 * tile; at < limbs; at += tile) {
-            strip.tile(a + at, product.from(row + at + tile), keep);
+        load_all(strip.factors, a + first);
+        load_all(strip.window, product.from(2 * first));
+        Keep keep{columns + 2 * first};
+        Complete<H> lower{keep, strip.factors, 0};
+        Complete<H> upper{keep, strip.factors, H};
+        strip.triangle(product.from(2 * first + tile), lower);
+        if (first + tile == limbs) return strip.flush(upper);
+        strip.tile(a + first + tile, product.from(2 * first + 2 * tile), upper);
+        for (std::size_t at = first + 2 * tile; at < limbs; at += tile) {
+            strip.tile(a + at, product.from(first + at + tile), keep);
         }
         strip.flush(keep);
-        product.reached = row + limbs + tile;
+        product.reached = first + limbs + tile;
     }
 }
 

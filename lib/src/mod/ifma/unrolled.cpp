@@ -4,8 +4,8 @@
 //
 //  1. The product sweeps a window of V vectors of columns along a. Each step finishes the lowest,
 //     which is cut into digits while the next steps multiply.
-//  2. The window ends as the upper half. Every low digit is folded straight onto it, by its own row
-//     of the table, so no row waits for another.
+//  2. The window ends as the upper half. Every low digit is folded straight onto it, by its own
+//     weight from the table, so no row waits for another.
 //  3. The last rows are staggered: they go to the lower vectors first. The Montgomery quotient and
 //     the first digits of the result can then be found while the upper vectors are multiplied.
 #include "mod/ifma/narrow_digits.hpp"
@@ -23,8 +23,8 @@ template <std::size_t V>
 class Unrolled {
 public:
     /// One for each narrow digit from 1 to D. Digit i weighs 2^(51i), and place D weighs 2^(52D).
-    static constexpr std::size_t fold_rows = V * places<lanes>;
-    static_assert(fold_rows <= most_narrow_columns);
+    static constexpr std::size_t fold_weights = V * places<lanes>;
+    static_assert(fold_weights <= most_narrow_columns);
 
     IFMA_FUNCTION static void multiply(Limb* out, const Limb* a, const Limb* b, Limb* low_digits,
                                        const Reducer& reducer) noexcept {
@@ -70,7 +70,7 @@ private:
     using EachPlace = std::make_index_sequence<places<lanes>>;
 
     /// The rows before the last 6, which are staggered.
-    static constexpr std::size_t plain_rows = fold_rows - 6;
+    static constexpr std::size_t plain_weights = fold_weights - 6;
     static constexpr std::size_t lower_vectors = (V + 1) / 2;
 
     IFMA_INLINE explicit Unrolled(Limb* low_digits) noexcept : low_digits_(low_digits) {
@@ -83,9 +83,9 @@ private:
                               std::index_sequence<S...> /*places*/) noexcept {
         (add_row(b + S * lanes, moved_up<lanes, S + 1>(below, vector)), ...);
     }
-    IFMA_INLINE void add_row(const Limb* digits, Vector row) noexcept {
+    IFMA_INLINE void add_row(const Limb* digits, Vector copy) noexcept {
         IFMA_UNROLL for (std::size_t g = 0; g < V; ++g) {
-            window_[g].add_product(broadcast<lanes>(digits + g * slots), row);
+            window_[g].add_product(broadcast<lanes>(digits + g * slots), copy);
         }
     }
 
@@ -96,9 +96,9 @@ private:
         (add_square_row(a, v, S, moved_up<lanes, S + 1>(below, vector)), ...);
     }
     IFMA_INLINE void add_square_row(const Limb* a, std::size_t v, std::size_t s,
-                                    Vector row) noexcept {
+                                    Vector copy) noexcept {
         IFMA_UNROLL for (std::size_t g = 0; g < V; ++g) {
-            if (g <= v) add_above_diagonal<lanes>(window_[g], a + g * slots, s, row, v - g);
+            if (g <= v) add_above_diagonal<lanes>(window_[g], a + g * slots, s, copy, v - g);
         }
     }
 
@@ -131,17 +131,17 @@ private:
 
     /// Folds one low digit onto vectors [From, To) of the window.
     template <std::size_t From, std::size_t To>
-    IFMA_INLINE void fold(const Limb* table, std::size_t row) noexcept {
-        const Vector digit = broadcast<lanes>(low_digits_ + (row + 1) * lanes);
+    IFMA_INLINE void fold(const Limb* table, std::size_t weight) noexcept {
+        const Vector digit = broadcast<lanes>(low_digits_ + (weight + 1) * lanes);
         IFMA_UNROLL for (std::size_t v = From; v < To; ++v) {
-            window_[v].add_product(digit, load(table + row * slots, v * fold_rows));
+            window_[v].add_product(digit, load(table + weight * slots, v * fold_weights));
         }
     }
 
     template <std::size_t From, std::size_t To>
     IFMA_INLINE void fold_staggered(const Limb* table) noexcept {
-        IFMA_UNROLL for (std::size_t row = plain_rows; row < fold_rows; ++row) {
-            fold<From, To>(table, row);
+        IFMA_UNROLL for (std::size_t weight = plain_weights; weight < fold_weights; ++weight) {
+            fold<From, To>(table, weight);
         }
     }
 
@@ -149,7 +149,7 @@ private:
         const Limb* table = afresh(reducer.fold_table);
         store(low_digits_, V, low_.last_digit());
         const Vector overflow = low_.overflow();
-        for (std::size_t row = 0; row < plain_rows; ++row) fold<0, V>(table, row);
+        for (std::size_t weight = 0; weight < plain_weights; ++weight) fold<0, V>(table, weight);
         fold_staggered<0, lower_vectors>(table);
         window_[0].low = add(window_[0].low, overflow);
         const Vector q = montgomery_quotient<lanes>(window_[0].low, reducer);
@@ -179,8 +179,8 @@ template <std::size_t V>
 class UnrolledRing final : public FoldingRing {
 public:
     explicit UnrolledRing(Span<const Modulus> moduli)
-        : FoldingRing(moduli, V, 2 * V, Unrolled<V>::fold_rows) {
-        fill_fold_table(Unrolled<V>::fold_rows, NarrowDigits::bits);
+        : FoldingRing(moduli, V, 2 * V, Unrolled<V>::fold_weights) {
+        fill_fold_table(Unrolled<V>::fold_weights, NarrowDigits::bits);
     }
 
     void multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const override {
@@ -198,17 +198,18 @@ private:
 
 /// The first of these sizes that the moduli fit.
 template <std::size_t V, std::size_t... Larger>
-std::unique_ptr<DigitRing> make_smallest(Span<const Modulus> moduli) {
-    if (vectors_for(moduli) <= V) return std::make_unique<UnrolledRing<V>>(moduli);
-    if constexpr (sizeof...(Larger) > 0) return make_smallest<Larger...>(moduli);
-    return nullptr;
+std::unique_ptr<TunedRing> make_smallest(Span<const Modulus> moduli) {
+    if constexpr (sizeof...(Larger) > 0) {
+        if (vectors_for(lanes, longest_bits(moduli)) > V) return make_smallest<Larger...>(moduli);
+    }
+    return std::make_unique<UnrolledRing<V>>(moduli);
 }
 
 }  // namespace
 
-// 5 and 10 vectors are keys of 2048 and 4096 bits. More would not fit the registers.
-std::unique_ptr<DigitRing> make_unrolled_ring(Span<const Modulus> moduli) {
-    return moduli.size() == lanes ? make_smallest<3, 4, 5, 6, 8, 10>(moduli) : nullptr;
+// 5 and 8 vectors are keys of 2048 and 3072 bits.
+std::unique_ptr<TunedRing> make_unrolled_ring(Span<const Modulus> moduli) {
+    return make_smallest<3, 4, 5, 6, 8, most_unrolled_vectors>(moduli);
 }
 
 }  // namespace rsakit::mod::ifma

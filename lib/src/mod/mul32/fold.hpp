@@ -1,4 +1,4 @@
-// Montgomery reduction for one or two lanes, with a table in place of the chain of quotient digits.
+// Montgomery reduction for one or two lanes, with a table in place of quotient digits.
 //
 // With digits of r bits, dividing by 2^(rk) modulo m needs no quotient: each of the k low digits is
 // multiplied by its own weight, as a residue, and added to the rest. This is a fold:
@@ -75,20 +75,20 @@ struct FoldTile {
     template <std::size_t Width>
     MUL32_INLINE void run() const noexcept {
         Vector tile[Width];
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t v = 0; v < Width; ++v) tile[v] = load(sums, v);
         const Limb* weight = weights;
         const Limb* digit = digits;
         do {
             const Vector factor = broadcast<Lanes>(digit);
-#pragma GCC unroll 16
+#pragma GCC unroll 32
             for (std::size_t v = 0; v < Width; ++v) {
                 tile[v] = multiply_add(tile[v], factor, load(weight, v));
             }
             weight += Width * slots;
             digit += Lanes;
         } while (digit != digits_end);
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t v = 0; v < Width; ++v) store(sums, v, tile[v]);
     }
 };

@@ -27,8 +27,8 @@ constexpr T* vectors_on(T* base, std::size_t count) noexcept {
     return Way == Direction::up ? base + count * slots : base - count * slots;
 }
 
-/// Pairs a few rows i with every j > i whose column i + j is wanted. It sweeps over j with a
-/// rolling window of sums, as Strip does. Rows join one by one at the start, and leave so at the
+/// Pairs a few digits i, a row each, with every j > i whose column is wanted. It sweeps over j with
+/// a rolling window of sums, as Strip does. Rows join one by one at the start, and leave so at the
 /// end.
 template <Direction Way>
 struct PairStrip {
@@ -39,38 +39,38 @@ struct PairStrip {
 
     template <std::size_t Rows>
     MUL32_INLINE void run() const noexcept {
-        Vector rows[Rows];
+        Vector held[Rows];
         Vector window[Rows] = {};
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t row = 0; row < Rows; ++row) {
-            rows[row] = load(vectors_on<Way>(x, row));
+            held[row] = load(vectors_on<Way>(x, row));
             if (row + 1 < Rows) window[row] = load(vectors_on<Way>(sums, row));
         }
         PairStrip cursor = *this;
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t active = 1; active < Rows; ++active)
-            cursor.step(active, Rows, rows, window);
+            cursor.step(active, Rows, held, window);
         do {
-            cursor.step(Rows, Rows, rows, window);
+            cursor.step(Rows, Rows, held, window);
         } while (--cursor.full_steps != 0);
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t active = Rows - 1; active > 0; --active) {
-            cursor.step(active, active, rows, window);
+            cursor.step(active, active, held, window);
         }
     }
 
     /// The first `active` rows have a pair, and the first `wanted` columns of the window matter.
     template <std::size_t Rows>
-    MUL32_INLINE void step(std::size_t active, std::size_t wanted, const Vector (&rows)[Rows],
+    MUL32_INLINE void step(std::size_t active, std::size_t wanted, const Vector (&held)[Rows],
                            Vector (&window)[Rows]) noexcept {
         x = vectors_on<Way>(x, 1);
         const Vector other = pin(load(x));
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t row = 0; row < Rows; ++row) {
             if (row >= wanted) continue;
             Vector sum = row + 1 < Rows ? window[row] : load(vectors_on<Way>(sums, row));
             if (row < active) {
-                sum = multiply_add_signed(sum, subtract(rows[row], other), load_half(gaps, row));
+                sum = multiply_add_signed(sum, subtract(held[row], other), load_half(gaps, row));
             }
             if (row == 0) {
                 store(sums, 0, sum);

@@ -29,9 +29,9 @@ struct Strip {
     MUL32_INLINE void run() const noexcept {
         Vector factors[Rows] = {};
         Vector window[Rows] = {};
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t row = 0; row + 1 < Rows; ++row) window[row] = load(sums, row);
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t row = 0; row < Rows; ++row) {
             const Vector digit = broadcast<Lanes>(b + row * slots);
             factors[row] = digit;
@@ -42,7 +42,7 @@ struct Strip {
             }
         }
         for (std::size_t v = Square ? Rows : 0; v < length; ++v) step(v, Rows, factors, window);
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t row = 0; row + 1 < Rows; ++row) store(sums, length + row, window[row]);
     }
 
@@ -51,7 +51,7 @@ struct Strip {
                            Vector (&window)[Rows]) const noexcept {
         const Vector operand = pin(load(a, v));
         store(sums, v, multiply_add(window[0], factors[0], operand));
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t row = 1; row < Rows; ++row) {
             const Vector sum = row + 1 < Rows ? window[row] : load(sums, v + row);
             window[row - 1] = row < active_rows ? multiply_add(sum, factors[row], operand) : sum;

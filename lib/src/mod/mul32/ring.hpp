@@ -23,11 +23,11 @@ struct SelectTile {
         for (std::size_t i = 0; i < entries; ++i, entry += entry_limbs) {
             const Vector chosen = pin(ones_where_equal(countdown, zero()));
             countdown = subtract(countdown, splat(1));
-#pragma GCC unroll 16
+#pragma GCC unroll 32
             for (std::size_t v = 0; v < Width; ++v)
                 tile[v] = pin(bit_or(tile[v], bit_and(load(entry, v), chosen)));
         }
-#pragma GCC unroll 16
+#pragma GCC unroll 32
         for (std::size_t v = 0; v < Width; ++v) store(out, v, tile[v]);
     }
 };

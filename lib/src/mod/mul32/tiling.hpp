@@ -25,9 +25,9 @@ struct Tiling {
 };
 
 /// With sixteen registers, taller runs spill; on a Zen 3, speed is flat for tables of 16 to 24 KiB.
-/// With 32, they were tuned on an Ice Lake by `rsakit bench targets no-ifma`.
+/// With 32, the runs are those that a Zen 5 ran 1.5 to 1.8 times as fast as avx2.
 inline constexpr Tiling tiling = slots == 4 ? Tiling{7, 6, 13, 10, std::size_t{20} << 10, 4}
-                                            : Tiling{10, 6, 13, 10, std::size_t{20} << 10, 6};
+                                            : Tiling{13, 10, 20, 20, std::size_t{20} << 10, 6};
 
 /// Cuts `total` into the fewest parts of at most `longest`, as evenly as can be.
 class EvenParts {

@@ -119,7 +119,7 @@ private:
         const std::size_t pairs = count / 2;
         if (Square && count % 2 != 0) sum.add_product(low[pairs].a, low[pairs].a);
 
-        Column reduction;  // Summed apart, since two short chains of additions beat one long one.
+        Column reduction;  // Summed apart, since two short runs of additions beat one long one.
         const auto add_pair = [&](std::size_t i) __attribute__((always_inline)) {
             const Place& x = low[i];
             const Place& y = *(high - i);

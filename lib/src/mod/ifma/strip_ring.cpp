@@ -139,7 +139,7 @@ constexpr std::size_t cost(std::size_t digits, std::size_t height) noexcept {
 
 /// The ring with the cheapest of these heights.
 template <std::size_t H, std::size_t... Others>
-std::unique_ptr<DigitRing> make_cheapest(Span<const Modulus> moduli, std::size_t digits) {
+std::unique_ptr<TunedRing> make_cheapest(Span<const Modulus> moduli, std::size_t digits) {
     if constexpr (sizeof...(Others) > 0) {
         if (((cost(digits, Others) < cost(digits, H)) || ...)) {
             return make_cheapest<Others...>(moduli, digits);
@@ -150,7 +150,7 @@ std::unique_ptr<DigitRing> make_cheapest(Span<const Modulus> moduli, std::size_t
 
 }  // namespace
 
-std::unique_ptr<DigitRing> make_batch_ring(Span<const Modulus> moduli) {
+std::unique_ptr<TunedRing> make_strip_ring(Span<const Modulus> moduli) {
     const std::size_t digits = batch_bound.digits_for(longest_bits(moduli));
     return make_cheapest<max_height, 9, 8, 7, 5>(moduli, digits);
 }
