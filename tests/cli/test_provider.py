@@ -173,6 +173,7 @@ class Run(ProviderTest):
     def test_limits_and_signals_pass_unchanged(self):
         hard = resource.getrlimit(resource.RLIMIT_CORE)[1]
         options = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_CORE, (hard, hard))}
+        options["env"] = {"ASAN_OPTIONS": "disable_coredump=0"}  # Or ASan lowers it before main.
         show = ("grep", "-hE", "^SigIgn|^SigBlk|core", "/proc/self/status", "/proc/self/limits")
         self.assertEqual(self.run_with(*show, **options).out, self.tool(*show, **options).out)
 

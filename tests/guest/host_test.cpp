@@ -17,11 +17,20 @@
 #include "guest/streams.hpp"
 #include "ossl/visit.hpp"
 #include "support/catch.hpp"
+#include "support/sanitizers.hpp"
 
 namespace rsakit::test {
 namespace {
 
 using namespace std::chrono_literals;
+
+/// Before LLVM 18, ASan's malloc keeps its locks in a child that is forked while another thread
+/// allocates, so that any program can hang there.
+#if defined(RSAKIT_UNDER_ASAN) && !(defined(__clang__) && __clang_major__ >= 18)
+constexpr bool malloc_survives_a_fork = false;
+#else
+constexpr bool malloc_survives_a_fork = true;
+#endif
 
 /// Runs at exit, after the handlers of the library and of libcrypto, and all static destructors.
 void (*at_the_very_end)() = [] {};
@@ -87,6 +96,15 @@ bool ends_cancelled(std::function<void()> body) {
            pthread_join(thread, &result) == 0 && result == PTHREAD_CANCELED;
 }
 
+/// ASan clears its marks from the stack before a throw, but does not see a cancellation unwind it.
+/// It would then blame whichever later frame met them.
+void be_cancelled() {
+#if defined(RSAKIT_UNDER_ASAN)
+    __asan_handle_no_return();
+#endif
+    pthread_testcancel();
+}
+
 TEST_CASE("a fork waits for the threads that are inside libcrypto") {
     Visitor visitor;
     CHECK(status_of([&] { return visitor.done && ossl::visit([] { return true; }); }) == 0);
@@ -94,6 +112,7 @@ TEST_CASE("a fork waits for the threads that are inside libcrypto") {
 }
 
 TEST_CASE("a child of a busy process can use the library") {
+    SKIP_UNLESS(malloc_survives_a_fork, "this ASan's malloc can hang after a fork");
     const PrivateKey key = PrivateKey::generate(2048);
     std::atomic<bool> stop{false};
     const auto work = [&] { sealed_for(key.public_key(), "a"); };
@@ -115,8 +134,11 @@ TEST_CASE("a child of a busy process can use the library") {
 TEST_CASE("a child that is forked in the middle of shared work gets an error") {
     CHECK(status_of([] {
               pid_t child = -1;
+              std::atomic<bool> started{false};
               try {
                   run_together(2, [&](std::size_t index) {
+                      if (index == 1) started = true;
+                      while (!started) std::this_thread::yield();
                       if (index == 0) child = fork();
                   });
               } catch (const Error&) {
@@ -184,7 +206,7 @@ TEST_CASE("a thread is cancelled in a reader, while a worker runs the cipher") {
     CHECK(ends_cancelled([&] {
         std::size_t given = 0;
         const auto read = [&](std::uint8_t* /*buffer*/, std::size_t size) {
-            if ((given += size) > long_stream) pthread_testcancel();
+            if ((given += size) > long_stream) be_cancelled();
             return size;
         };
         age::encrypt({key.public_key()}, read, [](ByteView) {});
@@ -200,7 +222,7 @@ TEST_CASE("a thread is not cancelled inside the library") {
         });
         ossl::visit([] { return usleep(1) == 0; });
         finished = uses_libcrypto(PrivateKey::generate(2048));
-        pthread_testcancel();
+        be_cancelled();
     }));
     CHECK(finished);
 

@@ -10,17 +10,12 @@
 
 #include "base/worker.hpp"
 #include "support/catch.hpp"
-
-#if defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define UNDER_THREAD_SANITIZER
-#endif
-#endif
+#include "support/sanitizers.hpp"
 
 namespace rsakit::test {
 namespace {
 
-#if defined(UNDER_THREAD_SANITIZER) || defined(__SANITIZE_THREAD__)
+#if defined(RSAKIT_UNDER_TSAN)
 constexpr bool threads_may_start_after_fork = false;
 #else
 constexpr bool threads_may_start_after_fork = true;

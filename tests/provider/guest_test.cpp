@@ -16,15 +16,10 @@
 #include <sstream>
 #include <thread>
 
+#include "../support/sanitizers.hpp"
 #include "keys.hpp"
 
-#if defined(__has_feature)
-#define RSAKIT_HAS(feature) __has_feature(feature)
-#else
-#define RSAKIT_HAS(feature) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
-    RSAKIT_HAS(address_sanitizer) || RSAKIT_HAS(thread_sanitizer)
+#if defined(RSAKIT_UNDER_ASAN) || defined(RSAKIT_UNDER_TSAN)
 #define RSAKIT_SANITIZED  // A sanitizer has its own malloc, and much larger frames.
 #endif
 
