@@ -8,40 +8,33 @@
 #include <rsakit/error.hpp>
 #include <rsakit/rsa.hpp>
 
+#include "lazy.hpp"
 #include "provider.hpp"
 
 namespace rsakit::provider {
 
-/// A key that is made once, or refused once. Threads that race each make one and the first is
-/// kept: with no lock, a fork cannot leave it stuck.
+/// A key that is made once, or refused once.
 template <class RsakitKey>
 class OnDemand {
 public:
-    OnDemand() = default;
-    OnDemand(const OnDemand&) = delete;
-    OnDemand& operator=(const OnDemand&) = delete;
-    ~OnDemand() { reset(); }
-
     /// Null if `make` throws a key error. Anything else that it throws passes, and is not kept.
     template <class Make>
     const RsakitKey* get(Make make) {
-        const std::optional<RsakitKey>* kept = made_.load(std::memory_order_acquire);
-        if (kept == nullptr) {
-            auto fresh = std::make_unique<std::optional<RsakitKey>>();
+        const std::optional<RsakitKey>& kept = made_.get([&]() -> std::optional<RsakitKey> {
             try {
-                *fresh = make();
+                return make();
             } catch (const Error& error) {
                 if (error.code() != ErrorCode::key) throw;
+                return std::nullopt;
             }
-            if (made_.compare_exchange_strong(kept, fresh.get())) kept = fresh.release();
-        }
-        return *kept ? &**kept : nullptr;
+        });
+        return kept ? &*kept : nullptr;
     }
 
-    void reset() noexcept { delete made_.exchange(nullptr); }
+    void reset() noexcept { made_.reset(); }
 
 private:
-    std::atomic<const std::optional<RsakitKey>*> made_{nullptr};
+    Lazy<std::optional<RsakitKey>> made_;
 };
 
 /// Shared between threads, and by the contexts that use it. As in OpenSSL, only importing into it

@@ -61,6 +61,7 @@ class Host:
 def build_against(prefix: Path, sources: Path, output: Path, *options: str) -> None:
     compiler = [os.environ.get("CXX", "c++"), "-std=c++17", "-fPIC", "-pthread"]
     compiler += ["-Wall", "-Wextra", "-Wconversion", "-Werror", f"-I{ROOT}/lib/include"]
+    compiler += [f"-I{ROOT}/lib/src/base/once"]
     defined = [option for option in options if option.startswith(("-D", "-O"))]
     files = sorted(sources.glob("*.cpp"))
     objects = [output.with_name(f"{output.stem}-{file.stem}.o") for file in files]

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/once/lazy.hpp"
 #include "engine/engine.hpp"
-#include "rsa/key/lazy.hpp"
 
 namespace rsakit::rsa {
 
