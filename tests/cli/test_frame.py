@@ -13,6 +13,15 @@ class Usage(CliTest):
             ("sing", "did you mean 'sign'"),
             ("sign --schem pss", "did you mean '--scheme'"),
             ("sign -z", "no option '-z'"),
+            ("sign -qz", "no option '-z'"),
+            ("sign -q5", "no option '-5'"),
+            ("sign -0z", "no option '-z'"),
+            ("sign --forc", "no option '--forc'"),
+            ("sign --schem", "no option '--schem'"),
+            ("sign --secret=word", "no option '--secret';"),
+            ("sign -qk", "-k needs a value"),
+            ("sign -f=no", "-f takes no value"),
+            ("sign --force=", "--force takes no value"),
             ("sign --scheme psss", "did you mean 'pss'"),
             ("sign --scheme", "--scheme needs a value"),
             ("sign --hash sha1 --hash sha256", "more than once"),
@@ -41,6 +50,18 @@ class Usage(CliTest):
         )
         self.assertEqual(len({self.rsakit(*line.split()).out for line in lines}), 1)
         self.assertRegex(self.rsakit("--version").out, r"^rsakit \d+\.\d+\.\d+\n$")
+
+    def test_words_reach_the_command_as_they_were_typed(self):
+        self.key()
+        names = ["[a,b]", "-5.txt", "++", "a=b", "--force"]
+        for name in names:
+            self.write(name, name)
+        words = ("sign", names[0], "-k", "key", *names[1:-1], "--force=true", "--", names[-1])
+        self.rsakit(*words, env={"POSIXLY_CORRECT": "1"})
+        self.assertEqual({file[:-4] for file in self.files() if file.endswith(".sig")}, set(names))
+        for name in ("--", "-q", "[x]"):
+            self.rsakit("sign", "-k", "key", "-o", name, "a=b")
+            self.assertEqual(self.read(name), self.read("a=b.sig"))
 
 
 class Arithmetic(CliTest):
