@@ -45,6 +45,12 @@ check_linker_flag(CXX LINKER:--gc-sections RSAKIT_HAVE_GC_SECTIONS)
 if(RSAKIT_HAVE_GC_SECTIONS)
   target_link_options(rsakit_cli PRIVATE LINKER:--gc-sections)
 endif()
+# Binding at load time keeps the dynamic linker from saving secret registers on the stack, and lets
+# the table of addresses be read-only.
+check_linker_flag(CXX LINKER:-z,relro,-z,now RSAKIT_HAVE_BIND_NOW)
+if(RSAKIT_HAVE_BIND_NOW)
+  target_link_options(rsakit_cli PRIVATE LINKER:-z,relro,-z,now)
+endif()
 
 if(RSAKIT_INSTALL)
   include(install.cmake)

@@ -17,8 +17,10 @@ install(FILES cmake/rsakit-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/rsakit-confi
         DESTINATION ${config_dir})
 
 # Paths are relative to the .pc file, so that an unpacked tarball works anywhere.
-file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
-                                 ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+           OUTPUT_VARIABLE pc_to_prefix)
+file(RELATIVE_PATH pc_libdir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 if(NOT Iconv_IS_BUILT_IN)
   set(pc_iconv " -liconv")
 endif()

@@ -87,6 +87,24 @@ class Install(CliTest):
         self.assertNotIn("libstdc++", dynamic)
         self.assertEqual(exported(next(self.prefix.rglob("rsakit.so"))), {"OSSL_provider_init"})
 
+    @needs("readelf")
+    def test_every_binary_is_bound_when_it_loads(self):
+        for name in ("bin/rsakit", "librsakit.so", "rsakit.so"):
+            headers = self.tool("readelf", "-dl", next(self.prefix.rglob(name))).out
+            self.assertIn("BIND_NOW", headers, name)
+            self.assertIn("GNU_RELRO", headers, name)
+
+    @needs("pkg-config")
+    def test_pkg_config_paths_follow_the_prefix(self):
+        for name in ("rsakit.pc", "rsakit-c.pc"):
+            package = next(self.prefix.rglob(name))
+            prefix = self.tool("pkg-config", "--variable=prefix", package).out.strip()
+            self.assertEqual(Path(prefix).resolve(), self.prefix.resolve())
+            moved = ("--define-variable=prefix=/opt/x", "--cflags", "--libs")
+            flags = self.tool("pkg-config", *moved, package).out
+            self.assertIn("-I/opt/x/include", flags)
+            self.assertNotIn(str(self.prefix), flags)
+
     @needs("cc", "pkg-config")
     @unittest.skipIf(sanitized(), "a sanitizer's run-time cannot be linked statically")
     def test_a_c_program_links_statically(self):

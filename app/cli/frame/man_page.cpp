@@ -20,6 +20,14 @@ constexpr Definition exit_statuses[] = {
     {"4", "Input or output failed, the output file exists, or memory ran out."},
     {"5", "A self-check failed and its result was withheld, or selftest found a mismatch."}};
 
+constexpr const char* exit_status_note =
+    "When several files fail, a bad signature decides the status, or else the first failure. Once "
+    "provider run has started a program, the status is that program's.";
+
+constexpr const char* variables_note =
+    "A key or a passphrase is taken from a variable only if an option names it, as --key-env and "
+    "--pass-env do.";
+
 constexpr Definition variables[] = {
     {"OPENSSL_CONF",
      "OpenSSL's configuration file. The provider command reads it, and sets it for a program that "
@@ -97,14 +105,7 @@ std::string man_page(const Command& program) {
     }
     page += ".SH EXIT STATUS\n";
     for (const auto& [code, meaning] : exit_statuses) page += definition(code, meaning);
-    page += ".PP\n" + roff(
-                          "When several files fail, a bad signature decides the status, or else "
-                          "the first failure. "
-                          "Once provider run has started a program, the status is that program's.");
-    page += ".SH ENVIRONMENT\n" + roff(
-                                      "A key or a passphrase is taken from a variable only if an "
-                                      "option names it, as --key-env "
-                                      "and --pass-env do.");
+    page += ".PP\n" + roff(exit_status_note) + ".SH ENVIRONMENT\n" + roff(variables_note);
     for (const auto& [name, meaning] : variables) page += definition(name, meaning);
     return page + ".SH EXAMPLES\n" + examples(program) +
            ".SH SEE ALSO\n.BR openssl (1),\n.BR age (1),\n.BR ssh\\-keygen (1)\n";
