@@ -7,52 +7,27 @@
 namespace rsakit::test {
 namespace {
 
-BN_CTX* scratch() {
-    static const auto context = own(BN_CTX_new(), BN_CTX_free);
-    return context.get();
-}
-
 Number number(const char* hex = "0") {
     BIGNUM* value = nullptr;
     BN_hex2bn(&value, hex);
     return own(value, BN_free);
 }
 
-Number operator*(const Number& a, const Number& b) {
-    Number product = number();
-    BN_mul(product.get(), a.get(), b.get(), scratch());
-    return product;
-}
-
-Number operator+(const Number& a, const Number& b) {
-    Number sum = number();
-    BN_add(sum.get(), a.get(), b.get());
-    return sum;
-}
-
-Number inverse(const Number& value, const Number& modulus) {
-    return own(BN_mod_inverse(nullptr, value.get(), modulus.get(), scratch()), BN_free);
-}
-
 /// Its top three bits are set, so that the lengths of up to five add up.
 Number seeded_prime(Random& random, int bits, const Number& e) {
-    const Bytes bytes = random.bytes(static_cast<std::size_t>(bits) / 8 + 2);
-    Number prime = own(BN_bin2bn(bytes.data(), static_cast<int>(bytes.size()), nullptr), BN_free);
-    BN_mask_bits(prime.get(), bits);
-    for (const int bit : {0, bits - 3, bits - 2, bits - 1}) BN_set_bit(prime.get(), bit);
-    for (const Number common = number();; BN_add_word(prime.get(), 2)) {
-        if (BN_check_prime(prime.get(), scratch(), nullptr) != 1) continue;
-        BN_gcd(common.get(), (prime + number("-1")).get(), e.get(), scratch());
-        if (BN_is_one(common.get())) return prime;
-    }
+    const Number start = bn::from_bytes(random.bytes(static_cast<std::size_t>(bits) / 8 + 2));
+    BN_mask_bits(start.get(), bits);
+    for (const int bit : {bits - 3, bits - 2, bits - 1}) BN_set_bit(start.get(), bit);
+    return bn::prime_from(start, e);
 }
 
 /// Its d is still no longer than n, or newer versions of OpenSSL would not import it.
 TestKey key_with_d_above_n() {
     for (std::uint64_t seed = 100;; ++seed) {
         TestKey key = seeded_key(seed, {256, 256});
-        const auto order = [&](const char* prime) { return key.numbers[prime] + number("-1"); };
-        const Number d = key.numbers["d"] + order("rsa-factor1") * order("rsa-factor2");
+        const auto order = [&](const char* prime) { return bn::less_one(key.numbers[prime]); };
+        const Number d =
+            bn::sum(key.numbers["d"], bn::product(order("rsa-factor1"), order("rsa-factor2")));
         key.numbers["d"] = d;
         if (BN_num_bits(d.get()) == 512) return key;
     }
@@ -125,7 +100,8 @@ std::vector<TestKey> make_keys() {
         key.pss_salt = salt;
     }
     for (const char* name : {"d", "rsa-exponent1", "rsa-coefficient1", "rsa-factor2"})
-        add("a wrong private number", base, Reach::public_only).numbers[name] = at(name) + two;
+        add("a wrong private number", base, Reach::public_only).numbers[name] =
+            bn::sum(at(name), two);
     add("d above n", key_with_d_above_n(), Reach::public_only);
     add("no primes", base, Reach::public_only).numbers = {
         {"n", at("n")}, {"e", at("e")}, {"d", at("d")}};
@@ -133,7 +109,8 @@ std::vector<TestKey> make_keys() {
     add("e = 1", base, Reach::none).numbers = {
         {"n", at("n")}, {"e", number("1")}, {"d", number("1")}};
     add("even e", base, Reach::none).numbers = {{"n", at("n")}, {"e", two}};
-    add("even n", base, Reach::none).numbers = {{"n", at("n") + number("1")}, {"e", at("e")}};
+    add("even n", base, Reach::none).numbers = {{"n", bn::sum(at("n"), number("1"))},
+                                                {"e", at("e")}};
     return keys;
 }
 
@@ -141,22 +118,12 @@ std::vector<TestKey> make_keys() {
 
 TestKey seeded_key(std::uint64_t seed, const std::vector<int>& prime_bits, const char* hex_e) {
     Random random(seed);
-    TestKey key;
     const Number e = number(hex_e);
-    Number n = number("1"), phi = n;
-    for (std::size_t i = 0; i < prime_bits.size(); ++i) {
-        const Number prime = seeded_prime(random, prime_bits[i], e);
-        const Number order = prime + number("-1");
-        key.numbers["rsa-factor" + std::to_string(i + 1)] = prime;
-        key.numbers["rsa-exponent" + std::to_string(i + 1)] = inverse(e, order);
-        if (i > 0) {
-            key.numbers["rsa-coefficient" + std::to_string(i)] =
-                i == 1 ? inverse(prime, n) : inverse(n, prime);
-        }
-        n = n * prime;
-        phi = phi * order;
-    }
-    key.numbers.insert({{"n", n}, {"e", e}, {"d", inverse(e, phi)}});
+    std::vector<Number> primes;
+    primes.reserve(prime_bits.size());
+    for (const int bits : prime_bits) primes.push_back(seeded_prime(random, bits, e));
+    TestKey key;
+    key.numbers = bn::key_numbers(primes, e);
     return key;
 }
 

@@ -1,22 +1,19 @@
 // Seeded keys, sound and odd, made with libcrypto's arithmetic.
 #pragma once
 
-#include <openssl/bn.h>
-
-#include <map>
-
+#include "../support/key_numbers.hpp"
 #include "library.hpp"
 
 namespace rsakit::test {
 
-using Number = std::shared_ptr<BIGNUM>;
+using bn::Number;
 
 /// Which operations rsakit should run with a key.
 enum class Reach { all, public_only, none };
 
 struct TestKey {
     std::string name;
-    std::map<std::string, Number> numbers;  ///< By the names of OpenSSL's parameters.
+    bn::KeyNumbers numbers;
     Reach reach = Reach::all;
     const char* type = "RSA";
     int pss_salt = -1;  ///< From 0, it is limited to this much salt, SHA-256 and MGF1 with SHA-1.

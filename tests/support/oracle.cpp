@@ -1,56 +1,46 @@
 #include "support/oracle.hpp"
 
-#include <openssl/bn.h>
-
-#include <memory>
-#include <stdexcept>
+#include "support/key_numbers.hpp"
 
 namespace rsakit::test::oracle {
 namespace {
 
-using Bignum = std::unique_ptr<BIGNUM, decltype(&BN_free)>;
-
-BN_CTX* context() {
-    thread_local const std::unique_ptr<BN_CTX, decltype(&BN_CTX_free)> owner(BN_CTX_new(),
-                                                                             BN_CTX_free);
-    return owner.get();
+bn::Number number(const Nat& value) {
+    return bn::from_bytes(value.to_bytes());
 }
 
-Bignum bn(const Nat& value) {
-    const Bytes bytes = value.to_bytes();
-    return {BN_bin2bn(bytes.data(), static_cast<int>(bytes.size()), nullptr), BN_free};
+Nat nat(const bn::Number& value) {
+    return Nat::from_bytes(bn::to_bytes(value));
 }
 
 template <class Operation>
 Nat compute(Operation operation) {
-    const Bignum result = bn(0);
-    if (!operation(result.get())) throw std::runtime_error("the oracle failed");
-    Bytes bytes(static_cast<std::size_t>(BN_num_bytes(result.get())));
-    BN_bn2bin(result.get(), bytes.data());
-    return Nat::from_bytes(bytes);
+    return nat(bn::result_of(operation));
 }
 
 }  // namespace
 
 Nat add(const Nat& a, const Nat& b) {
-    return compute([&](BIGNUM* r) { return BN_add(r, bn(a).get(), bn(b).get()); });
+    return nat(bn::sum(number(a), number(b)));
 }
 
 Nat multiply(const Nat& a, const Nat& b) {
-    return compute([&](BIGNUM* r) { return BN_mul(r, bn(a).get(), bn(b).get(), context()); });
+    return nat(bn::product(number(a), number(b)));
 }
 
 Nat quotient(const Nat& a, const Nat& b) {
-    return compute(
-        [&](BIGNUM* r) { return BN_div(r, nullptr, bn(a).get(), bn(b).get(), context()); });
+    return compute([&](BIGNUM* r) {
+        return BN_div(r, nullptr, number(a).get(), number(b).get(), bn::scratch());
+    });
 }
 
 Nat remainder(const Nat& a, const Nat& b) {
-    return compute([&](BIGNUM* r) { return BN_nnmod(r, bn(a).get(), bn(b).get(), context()); });
+    return compute(
+        [&](BIGNUM* r) { return BN_nnmod(r, number(a).get(), number(b).get(), bn::scratch()); });
 }
 
 Nat gcd(const Nat& a, const Nat& b) {
-    return compute([&](BIGNUM* r) { return BN_gcd(r, bn(a).get(), bn(b).get(), context()); });
+    return nat(bn::gcd(number(a), number(b)));
 }
 
 Nat mod_multiply(const Nat& a, const Nat& b, const Nat& modulus) {
@@ -59,20 +49,19 @@ Nat mod_multiply(const Nat& a, const Nat& b, const Nat& modulus) {
 
 Nat mod_exp(const Nat& base, const Nat& exponent, const Nat& modulus) {
     return compute([&](BIGNUM* r) {
-        return BN_mod_exp(r, bn(base).get(), bn(exponent).get(), bn(modulus).get(), context());
+        return BN_mod_exp(r, number(base).get(), number(exponent).get(), number(modulus).get(),
+                          bn::scratch());
     });
 }
 
 std::optional<Nat> mod_inverse(const Nat& a, const Nat& modulus) {
     if (modulus == 1) return Nat(0);
     if (gcd(a, modulus) != 1) return std::nullopt;
-    return compute([&](BIGNUM* r) {
-        return BN_mod_inverse(r, bn(a).get(), bn(modulus).get(), context()) != nullptr;
-    });
+    return nat(bn::inverse(number(a), number(modulus)));
 }
 
 bool is_prime(const Nat& a) {
-    return BN_check_prime(bn(a).get(), context(), nullptr) == 1;
+    return BN_check_prime(number(a).get(), bn::scratch(), nullptr) == 1;
 }
 
 }  // namespace rsakit::test::oracle

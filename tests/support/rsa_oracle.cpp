@@ -10,17 +10,14 @@
 
 #include "ossl/handle.hpp"
 #include "ossl/hash.hpp"
+#include "support/key_numbers.hpp"
 #include "support/multi_prime.hpp"
-#include "support/oracle.hpp"
 
 namespace rsakit::test {
 
 Nat prime_from(const Nat& start, const Nat& e) {
-    Nat candidate = start.is_odd() ? start : start + 1;
-    while (!oracle::is_prime(candidate) || oracle::gcd(candidate - 1, e) != 1) {
-        candidate = candidate + 2;
-    }
-    return candidate;
+    return Nat::from_bytes(bn::to_bytes(
+        bn::prime_from(bn::from_bytes(start.to_bytes()), bn::from_bytes(e.to_bytes()))));
 }
 
 Nat seeded_prime(Seeded& random, std::size_t bits, const Nat& e) {
@@ -48,24 +45,23 @@ rsa::KeyMaterial key_from_primes(const Nat& p, const Nat& q, const Nat& e) {
 }
 
 rsa::KeyMaterial multi_prime_key(const std::vector<Nat>& primes, const Nat& e) {
-    Nat n = 1;
-    Nat lambda = 1;
-    for (const Nat& r : primes) {
-        n = oracle::multiply(n, r);
-        lambda = oracle::quotient(oracle::multiply(lambda, r - 1), oracle::gcd(lambda, r - 1));
-    }
-    const Nat d = oracle::mod_inverse(e, lambda).value();
-    const Nat& p = primes[0];
-    const Nat& q = primes[1];
-    rsa::KeyMaterial key = key_from_numbers(n, e, d, p, q);
-    key.dp = secret_bytes(oracle::remainder(d, p - 1));
-    key.dq = secret_bytes(oracle::remainder(d, q - 1));
-    key.qinv = secret_bytes(oracle::mod_inverse(q, p).value());
-    Nat before = oracle::multiply(p, q);
-    for (auto r = primes.begin() + 2; r != primes.end(); ++r) {
-        key.other_primes.push_back({secret_bytes(*r), secret_bytes(oracle::remainder(d, *r - 1)),
-                                    secret_bytes(oracle::mod_inverse(before, *r).value())});
-        before = oracle::multiply(before, *r);
+    std::vector<bn::Number> factors(primes.size());
+    std::transform(primes.begin(), primes.end(), factors.begin(),
+                   [](const Nat& prime) { return bn::from_bytes(prime.to_bytes()); });
+    const bn::KeyNumbers numbers = bn::key_numbers(factors, bn::from_bytes(e.to_bytes()));
+    const auto number = [&](const std::string& name) {
+        return Nat::from_bytes(bn::to_bytes(numbers.at(name)));
+    };
+    const auto numbered = [&](const char* name, std::size_t index) {
+        return secret_bytes(number(name + std::to_string(index)));
+    };
+    rsa::KeyMaterial key = key_from_numbers(number("n"), e, number("d"), primes[0], primes[1]);
+    key.dp = numbered("rsa-exponent", 1);
+    key.dq = numbered("rsa-exponent", 2);
+    key.qinv = numbered("rsa-coefficient", 1);
+    for (std::size_t i = 3; i <= primes.size(); ++i) {
+        key.other_primes.push_back({numbered("rsa-factor", i), numbered("rsa-exponent", i),
+                                    numbered("rsa-coefficient", i - 1)});
     }
     return key;
 }
