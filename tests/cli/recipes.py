@@ -11,7 +11,7 @@ from support import ROOT, RSAKIT, CliTest, code_blocks
 
 # Runs in a copy of the folder, and as if pasted: a failure stops nothing.
 TRIAL = """
-{condition} && (
+{{ {condition}; }} 2> /dev/null && (
 set +e
 cp -a . "$TRIALS/{number}" && cd "$TRIALS/{number}" || exit
 (
@@ -70,6 +70,8 @@ class RecipeTest(CliTest):
         codes = [code for language, _, code in blocks if language == "sh"]
         self.assertTrue(codes)
         self.assertNotIn("pipefail", "".join(codes))
+        # These would change the machine, so a page marks them `console`.
+        self.assertNotRegex("".join(codes), r"sudo |provider (en|dis)able(?!.*--base)")
         for text, _ in bad:
             self.assertEqual("".join(codes).count(text), 1, text)
 
@@ -84,7 +86,8 @@ class RecipeTest(CliTest):
 
         with tempfile.TemporaryDirectory(prefix="rsakit-test-") as folder:
             env = {**self.environment(folder), **(env or {})}
-            result = self.tool("bash", "-e", "-x", "-c", script, env=env)
+            Path(folder, "recipe").write_text(script)
+            result = self.tool("bash", "-e", "-x", Path(folder, "recipe"), env=env)
             for number, (file, code) in enumerate(trials):
                 self.judge(Path(folder, str(number)), file, code)
         return result
@@ -106,6 +109,7 @@ class RecipeTest(CliTest):
         return {
             "PATH": os.pathsep.join(path),
             "TRIALS": trials,
+            "HOME": trials,
             "XDG_CACHE_HOME": trials,
             "GOCACHE": go_cache,
         }

@@ -87,7 +87,7 @@ class Recipes(RecipeTest):
     def test_no_page_is_left_out(self):
         self.assertLessEqual(set(BAD_INPUT), {name for name, _ in recipes()})
         for page, test in RUN_ELSEWHERE.items():
-            self.assertIn(f'blocks_of("{page}"', (ROOT / "tests/cli" / test).read_text())
+            self.assertTrue(f'blocks_of("{page}"' in (ROOT / "tests/cli" / test).read_text(), page)
 
     def test_readme(self):
         """It lists separate commands, so each is a recipe."""
