@@ -5,7 +5,7 @@ import platform
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -115,6 +115,8 @@ class Harness:
     env: Mapping[str, str] | None = None
     stdin: str = ""
     explain: Callable[[str], str] = last_line
+    # Runs several commands, each on the same standard input, on another machine than this.
+    machine: Callable[[Sequence[Command], str], list[Process]] | None = None
 
     def row(
         self,
@@ -125,17 +127,22 @@ class Harness:
         numbers: Sequence[int] = (),
         control_numbers: Sequence[int] = (),
     ) -> Row:
-        def attempt(control: str, sizes: Sequence[int]) -> Process:
-            return run([*self.command, check, kernel, control, *sizes], self.env or {}, self.stdin)
+        commands: list[Command] = [[*self.command, check, kernel, "none", *numbers]]
+        sizes = control_numbers or numbers
+        commands += [[*self.command, check, kernel, control, *sizes] for control in controls]
 
         def judge() -> str:
-            process = attempt("none", numbers)
+            processes: Iterator[Process]
+            if self.machine:
+                processes = iter(self.machine(commands, self.stdin))
+            else:
+                processes = (run(command, self.env or {}, self.stdin) for command in commands)
+            process = next(processes)
             if process.returncode == SKIPPED:
                 skip(last_line(process.stdout))
             if process.returncode != 0:
                 fail(self.explain(process.stdout) or f"exit {process.returncode}", process.stdout)
-            for control in controls:
-                planted = attempt(control, control_numbers or numbers)
+            for control, planted in zip(controls, processes, strict=True):
                 if planted.returncode != FOUND:
                     fail(f"it missed the control {control!r}", planted.stdout)
             return f"{last_line(process.stdout)}; catches {', '.join(controls)}"

@@ -31,7 +31,7 @@ SECRET_CODE = {
     "avx512": r"mod::avx512::",
     "ifma": r"mod::ifma::",
     "shared": r"limbs::|secret::|Modulus::|SecretNat::|Group::|exp::Machine::|mod::(Digit|Tuned)Ring::"
-    r"|ExponentDigits::|mod::Ring::|mod::(to|from)_digits"
+    r"|ExponentDigits::|mod::Ring::|mod::(to|from)_digits|mod::put_bit"
     r"|rsa::(TrialDivision::finds|oaep::|pkcs1_encryption::)",
 }
 # Where a hazard may stand, since it works on lengths.
@@ -40,7 +40,7 @@ PUBLIC_HAZARDS = {
     # compare the operands of the former.
     "division": r"::(\w+)(<.*>)?::\1\(|::make_\w+[(<]|::PlainMultiplier::",
     # The last, partly filled vector of a plain product. No ring uses it.
-    "masked memory access": r"ifma::.*::(multiply|square)_block\(",
+    "masked memory access": r"ifma::.*::(multiply|square)_piece\(",
 }
 
 

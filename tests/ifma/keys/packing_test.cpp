@@ -101,12 +101,15 @@ TEST_CASE("a long batch leaves no lane idle, and a short one runs no ring that i
     for (std::size_t primes = 1; primes <= 5; ++primes) {
         REQUIRE(rings_and_singles(64, primes) == Packed(8 * primes, 0));
     }
-    REQUIRE(rings_and_singles(2, 2) == Packed(0, 2));
-    REQUIRE(rings_and_singles(3, 2) == Packed(1, 0));
-    REQUIRE(rings_and_singles(1, 3) == Packed(0, 1));
-    REQUIRE(rings_and_singles(3, 3) == Packed(1, 1));
-    REQUIRE(rings_and_singles(5, 3) == Packed(2, 0));
-    REQUIRE(rings_and_singles(3, 5) == Packed(2, 0));
+    for (std::size_t primes = 2; primes <= 5; ++primes) {
+        REQUIRE(rings_and_singles(1, primes).first <= 1);
+        for (std::size_t operations = 1; operations < 20; ++operations) {
+            CAPTURE(primes, operations);
+            const auto [rings, singles] = rings_and_singles(operations, primes);
+            REQUIRE(rings == divide_up((operations - singles) * primes, 8));
+            REQUIRE(singles * primes < 8);
+        }
+    }
 }
 
 }  // namespace rsakit::test
