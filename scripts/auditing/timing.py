@@ -67,8 +67,8 @@ def zero_figure(sound: list[Measurement]) -> str:
     """For each strategy, from its longest attempt."""
     latest = {result.exp: result.zero for result in sound if result.zero}
     figures = [
-        "{:+.2%} ({:+.2%} to {:+.2%}) under {}".format(*(speed - 1 for speed in zero), exp)
-        for exp, zero in latest.items()
+        f"{speed - 1:+.2%} ({low - 1:+.2%} to {high - 1:+.2%}) under {exp}"
+        for exp, (speed, low, high) in latest.items()
     ]
     return "; speed on a base of 0: " + ", ".join(figures) if figures else ""
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/ct.hpp"
 #include "num/limbs.hpp"
 
 namespace rsakit::mod {
@@ -24,16 +23,6 @@ void to_digits(Limb* out, std::size_t stride, std::size_t count, Radix radix,
             pending >>= radix.even;
             filled -= radix.even;
         }
-    }
-}
-
-void put_bit(Limb* out, std::size_t stride, std::size_t count, Radix radix,
-             Limb position) noexcept {
-    for (std::size_t i = 0; i < count; ++i, radix = radix.next()) {
-        // Only in the bit's own digit is the position neither negative nor past the radix.
-        const Limb here = ct::barrier((~position & (position - radix.even)) >> 63);
-        out[i * stride] = here << (position % limb_bits);
-        position -= radix.even;
     }
 }
 

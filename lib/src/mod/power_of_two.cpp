@@ -10,6 +10,7 @@
 
 #include <array>
 
+#include "base/ct.hpp"
 #include "group/exponent_digits.hpp"
 
 namespace rsakit::mod {
@@ -53,6 +54,16 @@ SecretNat TunedRing::raise_two(const LimbView* exponents) const {
     SecretNat values(lanes * width());
     store(values.data(), power.data(), scratch.data());
     return values;
+}
+
+void put_bit(Limb* out, std::size_t stride, std::size_t count, Radix radix,
+             Limb position) noexcept {
+    for (std::size_t i = 0; i < count; ++i, radix = radix.next()) {
+        // Only in the bit's own digit is the position neither negative nor past the radix.
+        const Limb here = ct::barrier((~position & (position - radix.even)) >> 63);
+        out[i * stride] = here << (position % limb_bits);
+        position -= radix.even;
+    }
 }
 
 void DigitRing::put_bits(Limb* element, const Limb* positions) const noexcept {
