@@ -20,7 +20,7 @@ if(top_level)
 elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   add_compile_options(-O2)  # Unoptimised, the arithmetic is many times slower.
 endif()
-option(RSAKIT_BUILD_CLI "Build the program (needs fmt)" ${top_level})
+option(RSAKIT_BUILD_CLI "Build the program (needs CLI11 and fmt)" ${top_level})
 option(RSAKIT_INSTALL "Make the rules that install and package" ${top_level})
 option(RSAKIT_WERROR "Treat compiler warnings as errors" OFF)
 

@@ -1,11 +1,12 @@
 find_package(fmt CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
 
 # The everyday commands get the public include path alone, like any other client of the library.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(rsakit_everyday STATIC ${sources})
 target_include_directories(rsakit_everyday PUBLIC cli)
 target_link_libraries(rsakit_everyday PUBLIC rsakit fmt::fmt-header-only
-                                      PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+                                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(rsakit_everyday PRIVATE ${common_headers})
 
 add_subdirectory(provider)

@@ -84,11 +84,11 @@ def clang(_: Audit) -> list[Row]:
 
 
 def conda(_: Audit) -> list[Row]:
-    """so it does on conda-forge's newest Catch2, fmt and OpenSSL"""
+    """so it does on conda-forge's newest Catch2, fmt, CLI11 and OpenSSL"""
     need("micromamba")
     prefix = WORK / "conda-forge"
     if not prefix.exists():
-        packages = ["catch2", "fmt", "openssl", "nlohmann_json"]
+        packages = ["catch2", "fmt", "cli11", "openssl", "nlohmann_json"]
         succeed(["micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", *packages])
     # Its Catch2 needs its own, newer libstdc++.
     linking = f"-DCMAKE_EXE_LINKER_FLAGS=-L{prefix}/lib -Wl,-rpath,{prefix}/lib"
@@ -110,7 +110,7 @@ def arm64_libraries() -> Path:
         settings += [f"Dir::Cache={folder}", "APT::Architecture=arm64", "APT::Architectures=arm64"]
         apt = [f"-o{setting}" for setting in settings]
         succeed(["apt-get", *apt, "update"])
-        packages = ["libssl-dev", "libfmt-dev", "catch2", "nlohmann-json3-dev"]
+        packages = ["libssl-dev", "libfmt-dev", "catch2", "libcli11-dev", "nlohmann-json3-dev"]
         needed = succeed(["apt-cache", *apt, "depends", *packages])
         packages += re.findall(r"Depends: (lib(?:ssl|fmt|catch)\S+)", needed)
         succeed(["apt-get", *apt, "download", *packages], cwd=folder)

@@ -21,6 +21,7 @@ DEPENDENCIES = (
     "openssl/crypto.h",
     "openssl/opensslconf.h",  # Debian keeps it apart.
     "fmt/format.h",
+    "CLI/CLI.hpp",
     "nlohmann/json.hpp",
 )
 # Nearly every source includes these two, and reading them is most of the time.

@@ -109,7 +109,7 @@ TEST_CASE_METHOD(WithKey,
     REQUIRE(decrypted({key}, file) == "hello");
     REQUIRE(decrypted({stranger, second}, file) == "hello");
     for (const PrivateKey& named : {key, second, stranger}) {
-        const std::string start = named.fingerprint(Fingerprint::ssh).substr(0, 12);
+        const std::string start = named.public_key().fingerprint(Fingerprint::ssh).substr(0, 12);
         require_error(ErrorCode::rejected, start, [&] { decrypted({stranger}, file); });
     }
     require_error(ErrorCode::key, "too small", [&] { encrypted({stranger.public_key()}, ""); });

@@ -1,10 +1,14 @@
+// The only file that includes CLI11, which is slow to compile. CLI11 splits the options from the
+// rest. Values are checked here, because it reads 0100 as octal.
 #include "frame/parse.hpp"
-
-#include <getopt.h>
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 #include <rsakit/error.hpp>
 #include <rsakit/wording.hpp>
 
@@ -20,46 +24,80 @@ bool looks_like_option(const std::string& word) {
     return word.size() > 1 && word[0] == '-' && !std::isdigit(static_cast<unsigned char>(word[1]));
 }
 
-/// The option that is spelt "--name" or "-n", in full; null if the command has none.
-const Option* option_named(const CommandPath& path, const std::string& spelling) {
-    for (const Option* option : path.options()) {
-        if (spelling == "--" + option->name || spelling == std::string{'-', option->letter})
-            return option;
-    }
-    return nullptr;
-}
-
 /// Whether `word` is an option, of this command or one below it, whose value is the next word.
 bool awaits_value(const CommandPath& path, const std::string& word) {
     for (const CommandPath& below : path.tree()) {
-        const Option* option = option_named(below, word);
-        if (option != nullptr && !option->value.empty()) return true;
+        for (const Option* option : below.options()) {
+            const bool named =
+                word == "--" + option->name || word == std::string{'-', option->letter};
+            if (named && !option->value.empty()) return true;
+        }
     }
     return false;
 }
 
-/// What getopt_long returns, besides a letter.
-enum Code { no_more = -1, plain_word = 1, long_option = 2, no_value = ':', unknown = '?' };
+/// CLI11 takes a word in brackets for a list. No argument holds a NUL, so that stands in for them.
+std::string swap_brackets(std::string word) {
+    for (char& c : word) c = c == '[' ? '\0' : c == '\0' ? '[' : c;
+    return word;
+}
 
-/// A command's options, as getopt_long takes them.
-struct Syntax {
-    explicit Syntax(const CommandPath& path) {
-        for (const Option* option : path.options()) {
-            const bool flag = option->value.empty();
-            names.push_back({option->name.c_str(), flag ? optional_argument : required_argument,
-                             nullptr, long_option});
-            if (option->letter != 0) letters += option->letter + std::string(flag ? "" : ":");
-        }
-        names.push_back({});
-        // A negative number comes back whole, as a digit with the rest for its value.
-        for (char digit = '0'; digit <= '9'; ++digit) {
-            if (letters.find(digit) == std::string::npos) letters += {digit, ':', ':'};
-        }
+/// "--force=true" has always meant "--force".
+void refuse_value_of_flag(const CommandPath& path, const std::string& word) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos || word.substr(equals) == "=true") return;
+    const std::string name = word.substr(0, equals);
+    for (const Option* option : path.options()) {
+        const bool named = name == "--" + option->name || name == std::string{'-', option->letter};
+        if (named && option->value.empty())
+            misused(path, name + " takes no value; give it alone, or leave it out");
     }
+}
 
-    std::string letters = "-:";  ///< Keep the words in their order, and print no errors.
-    std::vector<::option> names;
-};
+/// CLI11 wants the words last first, and would give `--label=` the next word as its value.
+std::vector<std::string> prepare_for_cli11(const CommandPath& path,
+                                           std::vector<std::string> words) {
+    std::vector<std::string> prepared;
+    bool in_options = true;
+    bool next_is_value = false;
+    for (std::string& word : words) {
+        const bool is_value = std::exchange(next_is_value, false);
+        in_options = in_options && (is_value || word != "--");
+        const bool is_option = in_options && !is_value && looks_like_option(word);
+        if (is_option) refuse_value_of_flag(path, word);
+        next_is_value = is_option && awaits_value(path, word);
+        const bool empty_value = is_option && word[1] == '-' && word.find('=') == word.size() - 1;
+        if (empty_value) word.pop_back();
+        prepared.push_back(swap_brackets(std::move(word)));
+        if (empty_value) prepared.emplace_back();
+    }
+    std::reverse(prepared.begin(), prepared.end());
+    return prepared;
+}
+
+/// CLI11 checks each option that it is told of against all the others, which would take as long as
+/// loading a key. So it hears only of those that some word could name.
+std::vector<const Option*> options_mentioned(const CommandPath& path,
+                                             const std::vector<std::string>& words) {
+    std::vector<const Option*> mentioned;
+    for (const Option* option : path.options()) {
+        const auto could_name = [option](const std::string& word) {
+            if (word.size() < 2 || word[0] != '-') return false;
+            return word.find(option->name) != std::string::npos ||
+                   (word[1] != '-' && word.find(option->letter) != std::string::npos);
+        };
+        if (std::any_of(words.begin(), words.end(), could_name)) mentioned.push_back(option);
+    }
+    return mentioned;
+}
+
+void declare(CLI::App& parser, const Option& option) {
+    std::string names = "--" + option.name;
+    if (option.letter != 0) names += {',', '-', option.letter};
+    CLI::Option* declared = option.value.empty() ? parser.add_flag(names)->disable_flag_override()
+                                                 : parser.add_option(names)->expected(1);
+    declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->allow_extra_args(false);
+}
 
 void check_word(const Hint& hint, const std::string& what, const std::string& value) {
     const std::vector<std::string>& words = hint.words;
@@ -68,43 +106,22 @@ void check_word(const Hint& hint, const std::string& what, const std::string& va
                                       quote(value) + suggestion(value, words));
 }
 
-[[noreturn]] void refuse_option(const CommandPath& path, const std::string& spelling) {
-    // What follows the name is left out: it might be the rest of a PEM key.
-    const std::string name = spelling.substr(0, spelling.find_first_of(" \n"));
+[[noreturn]] void refuse_option(const CommandPath& path, const std::string& word) {
+    // What follows the name is left out: it might be a passphrase, or the rest of a PEM key.
+    const std::string name = word.substr(0, word[1] == '-' ? word.find_first_of("= \n") : 2);
     std::vector<std::string> names;
     for (const Option* option : path.options()) names.push_back("--" + option->name);
     const std::string near = name.size() > 2 ? suggestion(name, names) : "";
     misused(path, "this command has no option " + quote(name) + near);
 }
 
-/// Adds what getopt_long has just found in `word`.
-void take(const CommandPath& path, int code, const std::string& word, Arguments& arguments) {
-    // A long option is looked up as it was typed. getopt_long would take any abbreviation, whose
-    // meaning the next new option could change.
-    const int letter = code == no_value || code == unknown ? optopt : code;
-    const std::string spelling = word.rfind("--", 0) == 0
-                                     ? word.substr(0, word.find('='))
-                                     : std::string{'-', static_cast<char>(letter)};
-    const Option* option = option_named(path, spelling);
-    const bool negative_number = option == nullptr && code >= '0' && code <= '9' && code == word[1];
-    if (code == plain_word || negative_number) {
-        arguments.positionals.push_back(word);
-        return;
-    }
-    if (option == nullptr) refuse_option(path, spelling);
-    if (code == no_value) misused(path, spelling + " needs a value");
-
-    const std::string name = "--" + option->name;
-    if (option->value.empty()) {
-        if (word.rfind(spelling + '=', 0) == 0 && word != name + "=true")
-            misused(path, spelling + " takes no value; give it alone, or leave it out");
-        arguments.add(option->name, "");
-        return;
-    }
-    if (arguments.has(option->name) && !option->repeatable)
-        misused(path, name + " is given more than once");
-    check_word(option->hint, name, optarg);
-    arguments.add(option->name, optarg);
+std::vector<std::string> positionals_among(const CommandPath& path, std::vector<std::string> rest) {
+    std::transform(rest.begin(), rest.end(), rest.begin(), swap_brackets);
+    const auto mark = std::find(rest.begin(), rest.end(), "--");
+    const auto unknown = std::find_if(rest.begin(), mark, looks_like_option);
+    if (unknown != mark) refuse_option(path, *unknown);
+    if (mark != rest.end()) rest.erase(mark);
+    return rest;
 }
 
 void check_positionals(const CommandPath& path, const std::vector<std::string>& given) {
@@ -139,22 +156,33 @@ CommandPath find_command(const Command& program, std::vector<std::string>& words
 }
 
 Arguments parse_arguments(const CommandPath& path, std::vector<std::string> words) {
-    words.insert(words.begin(), path.name());
-    std::vector<char*> argv(words.size() + 1);
-    std::transform(words.begin(), words.end(), argv.begin(),
-                   [](std::string& word) { return word.data(); });
-
-    const Syntax syntax(path);
-    Arguments arguments;
-    for (optind = 1;;) {
-        const char* word = argv[static_cast<std::size_t>(optind)];
-        const int code = getopt_long(static_cast<int>(words.size()), argv.data(),
-                                     syntax.letters.c_str(), syntax.names.data(), nullptr);
-        if (code == no_more) break;
-        take(path, code, word, arguments);
+    CLI::App parser;
+    parser.set_help_flag();
+    parser.allow_extras();
+    const std::vector<const Option*> options = options_mentioned(path, words);
+    for (const Option* option : options) declare(parser, *option);
+    const std::string last = words.empty() ? "" : words.back();
+    try {
+        parser.parse(prepare_for_cli11(path, std::move(words)));
+    } catch (const CLI::ParseError& error) {
+        if (awaits_value(path, last)) misused(path, last + " needs a value");
+        misused(path, error.what());
     }
-    // What follows "--".
-    arguments.positionals.insert(arguments.positionals.end(), words.begin() + optind, words.end());
+
+    Arguments arguments;
+    for (const Option* option : options) {
+        const std::string name = "--" + option->name;
+        const std::vector<std::string>& values = parser.get_option(name)->results();
+        if (values.size() > 1 && !option->value.empty() && !option->repeatable) {
+            misused(path, name + " is given more than once");
+        }
+        for (const std::string& given : values) {
+            const std::string value = swap_brackets(given);
+            check_word(option->hint, name, value);
+            arguments.add(option->name, value);
+        }
+    }
+    arguments.positionals = positionals_among(path, parser.remaining());
     if (!arguments.has("help") && !arguments.has("version")) {
         check_positionals(path, arguments.positionals);
     }

@@ -12,7 +12,7 @@ namespace rsakit::app {
 CommandPath find_command(const Command& program, std::vector<std::string>& words);
 
 /// Throws a usage error for whatever the command does not take. Under --help or --version,
-/// missing arguments are no error. It uses the global state of getopt_long.
+/// missing arguments are no error.
 Arguments parse_arguments(const CommandPath& path, std::vector<std::string> words);
 
 }  // namespace rsakit::app
