@@ -13,6 +13,7 @@ PARTS = (
     ("four lanes", "avx2", "avx2-pairs"),
     ("one or two lanes", "avx512", "avx512-fold"),
     ("eight lanes", "avx512", "avx512-pairs"),
+    ("rings and products", "neon", "neon"),
     ("plain products", "avx2, avx512, ifma", "products"),
 )
 

@@ -1,4 +1,4 @@
-"""Reads x86-64 machine code, as objdump prints it."""
+"""Reads machine code, as objdump prints it. All but the search for division is for x86-64."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ class Instruction:
     def hazard(self) -> str | None:
         """How its time or its memory traffic could depend on a value, unseen by a taint run."""
         mnemonic = self.text.split()[0]
-        if re.match(r"v?(i?div|sqrt)", mnemonic):
+        if re.match(r"[vf]?([isu]?div|sqrt)", mnemonic):
             return "division"
         if "gather" in mnemonic or "scatter" in mnemonic:
             return "gather"
@@ -49,9 +49,13 @@ class Instruction:
 
 def instructions(program: Path) -> Iterator[Instruction]:
     need_x86()
-    need("objdump")
+    return listing("objdump", program)
+
+
+def listing(objdump: str, program: Path) -> Iterator[Instruction]:
+    need(objdump)
     function = ""
-    for line in succeed(["objdump", "-dC", "--no-show-raw-insn", program]).splitlines():
+    for line in succeed([objdump, "-dC", "--no-show-raw-insn", program]).splitlines():
         if heading := re.match(r"[0-9a-f]+ <(.*)>:$", line):
             function = heading[1]
         elif body := re.match(r" *([0-9a-f]+):\t(\S.*)", line):

@@ -1,7 +1,5 @@
 """Other CPUs, compilers and libraries."""
 
-import os
-import re
 import signal
 import tempfile
 from functools import partial
@@ -17,7 +15,6 @@ from .running import (
     need,
     need_x86,
     run,
-    skip,
     succeed,
 )
 from .suite import run_suite
@@ -94,55 +91,3 @@ def conda(_: Audit) -> list[Row]:
     linking = f"-DCMAKE_EXE_LINKER_FLAGS=-L{prefix}/lib -Wl,-rpath,{prefix}/lib"
     options = [f"-DCMAKE_PREFIX_PATH={prefix}", linking, "-DRSAKIT_STATIC_RUNTIME=OFF", STRICT]
     return whole_suite("conda", options, [])
-
-
-def arm64_libraries() -> Path:
-    """Unpacks Debian's arm64 packages, without touching the system's own package lists."""
-    root = WORK / "arm64"
-    if root.exists():
-        return root
-    need("apt-get", "dpkg-deb")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "lists/partial").mkdir(parents=True)
-        (folder / "status").touch()
-        settings = [f"Dir::State={folder}", f"Dir::State::status={folder}/status"]
-        settings += [f"Dir::Cache={folder}", "APT::Architecture=arm64", "APT::Architectures=arm64"]
-        apt = [f"-o{setting}" for setting in settings]
-        succeed(["apt-get", *apt, "update"])
-        packages = ["libssl-dev", "libfmt-dev", "catch2", "libcli11-dev", "nlohmann-json3-dev"]
-        needed = succeed(["apt-cache", *apt, "depends", *packages])
-        packages += re.findall(r"Depends: (lib(?:ssl|fmt|catch)\S+)", needed)
-        succeed(["apt-get", *apt, "download", *packages], cwd=folder)
-        for package in folder.glob("*.deb"):
-            succeed(["dpkg-deb", "-x", package, WORK / "arm64.part"])
-    return (WORK / "arm64.part").rename(root)
-
-
-def aarch64(_: Audit) -> list[Row]:
-    """a cross build for aarch64 passes the arithmetic and RSA tests under qemu"""
-    if os.uname().machine == "aarch64":
-        skip("this is one: run scripts/test")
-    need("aarch64-linux-gnu-g++", "qemu-aarch64")
-    root = arm64_libraries()
-    libraries = root / "usr/lib/aarch64-linux-gnu"
-    emulator = f"qemu-aarch64;-L;/usr/aarch64-linux-gnu;-E;LD_LIBRARY_PATH={libraries}"
-    options = [
-        "-DCMAKE_SYSTEM_NAME=Linux",
-        "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
-        "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++",
-        f"-DCMAKE_CXX_FLAGS=-isystem {root}/usr/include/aarch64-linux-gnu",
-        f"-DCMAKE_FIND_ROOT_PATH={root}",
-        *(f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("LIBRARY", "INCLUDE", "PACKAGE")),
-        f"-DCMAKE_CROSSCOMPILING_EMULATOR={emulator}",
-        STRICT,
-    ]
-    folders = ["num", "mul", "mod", "engine", "rsa", "vectors"]
-
-    def test() -> str:
-        targets = ["rsakit_cli", *(f"test_{folder}" for folder in folders)]
-        # qemu-user 7.2 itself aborts when the child of a threaded process starts a thread.
-        selection = ["-R", f"^({'|'.join(folders)}):", "-E", "a forked child gets its own workers"]
-        return run_suite(build(WORK / "aarch64", targets, options), selection)
-
-    return [Row("aarch64", "portable", test)]

@@ -92,7 +92,7 @@ def taint_rows(audit: Audit, tool: str, harness: Harness, avx512: bool = True) -
         for kernel in kernels
     ] + [
         harness.row(f"{tool}: rings", "rings", kernel, LEAKS, rings, SMALL_RING)
-        for kernel in [*kernels, "avx512-emulated", "ifma-emulated"]
+        for kernel in [*kernels, "avx512-emulated", "ifma-emulated", "neon-emulated"]
     ]
 
 

@@ -29,9 +29,15 @@ endforeach()
 # Loaded into the real program with LD_PRELOAD.
 add_library(audit_preload MODULE preload.cpp)
 
+# For aarch64 under qemu: its plugin, which is built for the host, and what scripts/model-arm records.
+add_library(audit_recorder MODULE qemu_recorder.cpp)
+add_executable(audit_modelled modelled_main.cpp)
+target_link_libraries(audit_modelled PRIVATE rsakit OpenSSL::Crypto ${CMAKE_DL_LIBS})
+
 # audit_marked runs under Valgrind or a sanitizer. The few sources that mark values as secret or
 # public are compiled again with the marks on; the rest, kernels included, is the library's own
-# object code. Valgrind cannot run AVX-512, so the twins of those kernels are there too.
+# object code. Valgrind cannot run AVX-512, so the twins of those kernels are there too, with
+# that of neon.
 set(marked_sources ../ifma/emulated/vector.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${source_dir}/*.cpp)
 foreach(source IN LISTS sources)
@@ -54,4 +60,5 @@ target_link_libraries(seeded PRIVATE audit_common)
 set_target_properties(seeded PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(audit_marked marked_main.cpp)
-target_link_libraries(audit_marked PRIVATE audit_common marked seeded emulated_avx512)
+target_link_libraries(audit_marked PRIVATE audit_common marked seeded emulated_avx512
+                                           emulated_neon)

@@ -15,6 +15,7 @@ namespace rsakit {
 namespace mod {
 const Kernel* emulated_avx512_kernel() noexcept;
 const Kernel* emulated_ifma_kernel() noexcept;
+const Kernel* emulated_neon_kernel() noexcept;
 }  // namespace mod
 
 namespace audit {
@@ -122,5 +123,6 @@ int main(int argc, char** argv) {
     using namespace rsakit::audit;
     return run(argc, argv, {{"keys", taint_keys}, {"rings", taint_rings}, {"threads", share_key}},
                {{"avx512-emulated", rsakit::mod::emulated_avx512_kernel()},
-                {"ifma-emulated", rsakit::mod::emulated_ifma_kernel()}});
+                {"ifma-emulated", rsakit::mod::emulated_ifma_kernel()},
+                {"neon-emulated", rsakit::mod::emulated_neon_kernel()}});
 }

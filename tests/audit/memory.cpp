@@ -20,6 +20,14 @@ constexpr std::size_t narrowest_digit = 24;
 /// A narrower needle can match by chance, so it takes several to count.
 constexpr std::size_t convincing_bits = 44;
 constexpr std::size_t convincing_matches = 3;
+/// The neon kernel packs two lanes' signed digits into a limb. Its needles are two places of a
+/// lane.
+constexpr std::size_t signed_radixes[] = {27, 28, 29, 30};
+bool signed_digits = false;
+
+Limb two_places(Limb low, Limb high) {
+    return (low & low_bits(32)) | high << 32;
+}
 
 struct Needle {
     Limb value;
@@ -56,6 +64,18 @@ struct Needles {
                 add({limbs::bits_at(number, position, bits), secret, bits});
             }
         }
+        if (!signed_digits) return;
+        for (const std::size_t bits : signed_radixes) {
+            Limb below = 0;
+            Limb carry = 0;
+            for (std::size_t position = 0; position < number.bit_length(); position += bits) {
+                Limb digit = limbs::bits_at(number, position, bits) + carry;
+                carry = (digit + (Limb{1} << (bits - 1))) >> bits;
+                digit -= carry << bits;
+                if (position > 0) add({two_places(below, digit), secret, 2 * bits});
+                below = digit;
+            }
+        }
     }
 };
 
@@ -85,21 +105,30 @@ void collect(Needles& needles, const PrivateKey& key) {
 void search(const Needles& needles, const std::string& after) {
     std::map<std::pair<const char*, std::size_t>, std::set<const Needle*>> matches;
     const Needle* const last = needles.items + needles.count;
+    const auto look_up = [&](Limb value, const std::uint8_t* at, const char* line) {
+        if (value >> (narrowest_digit - 4) == 0) return;
+        const Needle* needle = std::lower_bound(needles.items, last, Needle{value, nullptr, 0});
+        if (needle == last || needle->value != value) return;
+        auto& found = matches[{needle->secret, needle->bits}];
+        found.insert(needle);
+        if (needle->bits < convincing_bits && found.size() < convincing_matches) return;
+        std::printf("at %p in %s", static_cast<const void*>(at), line);
+        report(std::to_string(needle->bits) + "-bit pieces of " + needle->secret +
+               " are left after " + after);
+    };
     for_each_writable_region(
         [&](const std::uint8_t* begin, const std::uint8_t* end, const char* line) {
             // Aligned words suffice: bytes have a needle at every offset.
+            Limb before = 0;
             for (const std::uint8_t* at = begin; at != end; at += sizeof(Limb)) {
-                Needle word{};
-                std::memcpy(&word.value, at, sizeof(Limb));
-                if (word.value >> (narrowest_digit - 4) == 0) continue;
-                const Needle* needle = std::lower_bound(needles.items, last, word);
-                if (needle == last || needle->value != word.value) continue;
-                auto& found = matches[{needle->secret, needle->bits}];
-                found.insert(needle);
-                if (needle->bits < convincing_bits && found.size() < convincing_matches) continue;
-                std::printf("at %p in %s", static_cast<const void*>(at), line);
-                report(std::to_string(needle->bits) + "-bit pieces of " + needle->secret +
-                       " are left after " + after);
+                Limb word = 0;
+                std::memcpy(&word, at, sizeof word);
+                look_up(word, at, line);
+                if (signed_digits && before != 0) {
+                    look_up(two_places(before, word), at, line);
+                    look_up(two_places(before >> 32, word >> 32), at, line);
+                }
+                before = word;
             }
         });
 }
@@ -138,6 +167,7 @@ std::string search_memory(const Request& request) {
     sabotage::keep_freed = true;
     sabotage::skip_wiping = request.control == "no-wiping";
     sabotage::skip_stack_wiping = request.control == "no-stack-wiping";
+    signed_digits = request.kernel_name == "neon";
     const Options options = request.options();
     auto& needles = *static_cast<Needles*>(shared_memory(sizeof(Needles)));
     for (const std::size_t bits : request.numbers) {

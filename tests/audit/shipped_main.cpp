@@ -3,8 +3,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <rsakit/arithmetic.hpp>
+
 #include "audit/controls.hpp"
+#include "audit/sabotage.hpp"
 #include "audit/shipped.hpp"
+#include "base/cpu.hpp"
+#include "rsa/key/access.hpp"
 
 namespace rsakit::audit {
 
@@ -20,6 +25,20 @@ std::string just_leak(const Request& request) {
     forbid_core_dump();
     leak(request.control, 1);
     return "it ran";
+}
+
+/// What `auto` signs with, and whether Arm's DIT is set while it raises to the private exponent.
+std::string choice(const Request& /*request*/) {
+    const PrivateKey key = PrivateKey::generate(512);
+    std::uint64_t dit = 0;  // NOLINT(misc-const-correctness): aarch64 writes it
+#if defined(__aarch64__)
+    sabotage::before_power = [&](const auto& exponents, const auto& /*ring*/, Limb* /*base*/) {
+        if (&exponents != &rsa::Access::state(key).exponents()) return;
+        if ((cpu::features() & cpu::dit) != 0) asm volatile("mrs %0, s3_3_c4_c2_5" : "=r"(dit));
+    };
+#endif
+    require(key.public_key().verify("message", key.sign("message")), "a signature is wrong");
+    return arithmetic_of(key).mul + (dit != 0 ? ", with DIT" : "");
 }
 
 }  // namespace
@@ -53,6 +72,7 @@ int main(int argc, char** argv) {
     using namespace rsakit::audit;
     return run(argc, argv,
                {{"leak", just_leak},
+                {"choice", choice},
                 {"trace-rings", trace_rings},
                 {"trace-set-up", trace_set_up},
                 {"trace-key", trace_key},

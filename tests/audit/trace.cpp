@@ -3,18 +3,22 @@
 //
 // Standard input lists this program's instructions that matter beyond their own address, one
 // "OFFSET REGISTERS" to a line in hex: bit i of REGISTERS stands for gregs[i] of a signal context.
-#include "audit/shipped.hpp"
-
-#if defined(__x86_64__)
-
+//
+// On aarch64, qemu_recorder.cpp records the instructions and addresses instead, in the file that
+// AUDIT_RECORDING names.
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+#include <fstream>
 
 #include "audit/controls.hpp"
 #include "audit/entropy.hpp"
+#include "audit/shipped.hpp"
+#include "audit/trace_mark.hpp"
 #include "audit/workloads.hpp"
 #include "rsa/key/keys.hpp"
 #include "support/multi_prime.hpp"
@@ -24,8 +28,17 @@ extern "C" const char __executable_start;
 namespace rsakit::audit {
 namespace {
 
-constexpr greg_t trap_flag = 0x100;
 constexpr std::uint64_t secrets_compared = 3;
+
+[[noreturn]] void report_parting(Limb offset) {
+    char text[64];
+    std::snprintf(text, sizeof text, "the traces part at 0x%lx", offset);
+    report(text);
+}
+
+#if defined(__x86_64__)
+
+constexpr greg_t trap_flag = 0x100;
 
 struct Step {
     Limb offset;
@@ -100,15 +113,68 @@ std::size_t compare(const std::function<void(std::uint64_t secret)>& run_secret)
             run_secret(secret);
             return clean;
         });
-        if (status == found) {
-            char text[64];
-            std::snprintf(text, sizeof text, "the traces part at 0x%lx", trace->diverged_at);
-            report(text);
-        }
+        if (status == found) report_parting(trace->diverged_at);
         require(status == clean && trace->length > 100, "stepping failed");
     }
     return trace->length;
 }
+
+#else
+
+template <class Work>
+void step_through(const Request& request, Work work) {
+    trace_mark();
+    leak(request.control, work());
+    trace_mark();
+}
+
+const char* recording_path = nullptr;
+
+void prepare_tracer() {
+    recording_path = std::getenv("AUDIT_RECORDING");
+    require(recording_path != nullptr, "there is no recorder");
+}
+
+struct Stretch {
+    std::size_t instructions;
+    std::vector<Limb> addresses;
+};
+
+Stretch read_stretch(std::istream& file) {
+    Limb counts[2] = {};
+    file.read(reinterpret_cast<char*>(counts), sizeof counts);
+    file.seekg(static_cast<std::streamoff>(counts[0] * sizeof(std::uint32_t)), std::ios::cur);
+    std::vector<Limb> addresses(counts[1]);
+    file.read(reinterpret_cast<char*>(addresses.data()),
+              static_cast<std::streamsize>(addresses.size() * sizeof(Limb)));
+    require(file.good() && counts[0] > 100, "recording failed");
+    return {counts[0], std::move(addresses)};
+}
+
+/// As above. Nothing is read until all have run, since that would move the later ones' heap.
+std::size_t compare(const std::function<void(std::uint64_t secret)>& run_secret) {
+    std::remove(recording_path);
+    for (std::uint64_t secret = 0; secret < secrets_compared; ++secret) {
+        const int status = in_child([&] {
+            run_secret(secret);
+            return clean;
+        });
+        require(status == clean, "the work failed");
+    }
+    std::ifstream file(recording_path, std::ios::binary);
+    const auto [instructions, first] = read_stretch(file);
+    for (std::uint64_t secret = 1; secret < secrets_compared; ++secret) {
+        const std::vector<Limb> other = read_stretch(file).addresses;
+        if (other == first) continue;
+        auto at = std::mismatch(first.begin(), first.end(), other.begin(), other.end()).first;
+        while (at != first.begin() && (*--at & code_address) == 0) {
+        }
+        report_parting((*at & ~code_address) - reinterpret_cast<Limb>(&__executable_start));
+    }
+    return instructions;
+}
+
+#endif
 
 std::string summary(std::size_t steps) {
     return std::to_string(steps) + " steps agree for " + std::to_string(secrets_compared) +
@@ -176,21 +242,3 @@ std::string trace_key(const Request& request) {
 }
 
 }  // namespace rsakit::audit
-
-#else
-
-namespace rsakit::audit {
-
-std::string trace_rings(const Request& /*request*/) {
-    throw Error(ErrorCode::usage, "stepping is written for x86-64 only");
-}
-std::string trace_set_up(const Request& request) {
-    return trace_rings(request);
-}
-std::string trace_key(const Request& request) {
-    return trace_rings(request);
-}
-
-}  // namespace rsakit::audit
-
-#endif

@@ -145,6 +145,8 @@ void expand(Limb value, std::int64_t coefficient, Expansion& sum) {
                          [&](Limb x, std::int64_t of_x) { sum.whole.add(1, x, of_x); });
 }
 
+}  // namespace
+
 // The value is a whole number, so both ends may be rounded down.
 Range range_multiplied_out(Limb value) {
     static Expansion sum;
@@ -152,8 +154,6 @@ Range range_multiplied_out(Limb value) {
     expand(value, 1, sum);
     return sum.whole.take_range() + high_half_of(sum.high.take_range()) + sum.rounding;
 }
-
-}  // namespace
 
 void start(std::size_t modulus_bits) {
     nodes.assign(1, Node{});  // Index 0 is for the half that stands for zero.

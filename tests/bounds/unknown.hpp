@@ -47,6 +47,8 @@ Limb unknown(Range range);
 /// A value that must be a plain number, such as a shift or an index.
 Limb plain(Limb value);
 Range range_of(Limb value);
+/// The same, with no share for terms that cancel.
+Range range_multiplied_out(Limb value);
 
 /// base + x * y.
 Limb add_product(Limb base, Limb x, Limb y);

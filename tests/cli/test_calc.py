@@ -82,7 +82,7 @@ class ModExp(CalcTest):
     def test_every_choice_with_odd_and_even_moduli(self):
         seeded = random.Random(2)
         base, odd = seeded.getrandbits(400), seeded.getrandbits(200) | 1
-        tuned = ("--mul=portable", "--mul=avx2", "--mul=ifma",
+        tuned = ("--mul=portable", "--mul=neon", "--mul=avx2", "--mul=ifma",
                  "--reduce=montgomery")
         for choice in self.choices("mul") + self.choices("exp") + self.choices("reduce"):
             self.assertEqual(self.calc("modexp", base, 11678, odd, choice),

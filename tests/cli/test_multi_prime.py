@@ -9,7 +9,7 @@ FILES = [f"file{i}" for i in range(11)]
 class MultiPrime(CliTest):
     def kernels(self):
         rows = self.rsakit("list", "--format", "json").json()
-        names = ("portable", "avx2", "avx512", "ifma")
+        names = ("portable", "neon", "avx2", "avx512", "ifma")
         return [row["name"] for row in rows if row["name"] in names and row["available"]]
 
     def openssl_text(self, key):

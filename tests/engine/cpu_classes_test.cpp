@@ -21,6 +21,8 @@ TEST_CASE("each class gets a kernel that it can run, and claims only measured wi
     CHECK(verdict(cpu::avx2 | cpu::amd_from_zen3) == "avx2 wins");
     CHECK(verdict(cpu::avx2 | cpu::amd_from_zen3 | cpu::avx_ifma) == "avx2");
     CHECK(verdict(cpu::avx2) == "avx2");
+    CHECK(verdict(cpu::n1_family) == "neon");
+    CHECK(verdict(cpu::dit) == "portable");
     CHECK(verdict(0) == "portable");
 }
 

@@ -143,6 +143,8 @@ void check_powers_of_two(const mod::TunedRing& ring, Seeded& random) {
     }
 }
 
+}  // namespace
+
 void check_plain_products(const mul::Multiplier& multiplier, Seeded& random) {
     for (const std::size_t longest : {1U, 2U, 3U, 7U, 16U, 17U, 32U, 33U, 64U, 128U, 300U, 1500U}) {
         for (const std::size_t other : {longest, random.between(1, longest)}) {
@@ -161,8 +163,6 @@ void check_plain_products(const mul::Multiplier& multiplier, Seeded& random) {
         }
     }
 }
-
-}  // namespace
 
 void check_ring(const mod::Ring& ring, Seeded& random) {
     for (int round = 0; round < (ring.bits() <= 4200 ? 3 : 1); ++round)

@@ -25,6 +25,8 @@ void check_ring(const mod::Ring& ring, Seeded& random);
 /// the odd lanes get shorter moduli.
 void check_kernel_at(const mod::Kernel& kernel, std::size_t bits, Seeded& random);
 
+void check_plain_products(const mul::Multiplier& multiplier, Seeded& random);
+
 /// Checks a kernel's rings across sizes from 1 bit to the limit, and its plain products.
 void check_kernel(const mod::Kernel& kernel);
 

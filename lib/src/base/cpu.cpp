@@ -6,6 +6,8 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#elif defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
 #endif
 
 namespace rsakit::cpu {
@@ -45,6 +47,27 @@ Features detect() noexcept {
     if (a < 1) return found;
     __cpuid_count(7, 1, a, b, c, d);
     return has_all(a, 1U << 23) ? found | avx_ifma : found;
+}
+
+#elif defined(__aarch64__) && defined(__linux__)
+
+/// Linux answers a read of MIDR_EL1 for the core that the thread is on, so a chip with two kinds of
+/// core may give either. Every kernel runs on both.
+[[maybe_unused]] bool in_n1_family() noexcept {
+    unsigned long id = 0;
+    asm volatile("mrs %0, midr_el1" : "=r"(id));
+    constexpr unsigned long arm = 0x41, cortex_a76 = 0xd0b, neoverse_n1 = 0xd0c;
+    const unsigned long part = id >> 4 & 0xfff;
+    return (id >> 24 & 0xff) == arm && (part == cortex_a76 || part == neoverse_n1);
+}
+
+Features detect() noexcept {
+    const unsigned long offered = getauxval(AT_HWCAP);
+    Features found = (offered & HWCAP_DIT) != 0 ? dit : 0;
+#if defined(__ARM_NEON) && !defined(__AARCH64EB__)
+    if ((offered & HWCAP_CPUID) != 0 && in_n1_family()) found |= n1_family;
+#endif
+    return found;
 }
 
 #else

@@ -39,6 +39,20 @@ void wipe_vector_registers() noexcept {
                 : RSAKIT_LOW_VECTORS);
     }
 }
+#elif defined(__aarch64__)
+// The low halves of v8 to v15 are the caller's, which each function has put back. A move of one
+// onto itself clears its high half.
+void wipe_vector_registers() noexcept {
+    asm volatile(
+        ".irp r,0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+        "movi v\\r\\().16b, 0\n"
+        ".endr\n"
+        ".irp r,8,9,10,11,12,13,14,15\n"
+        "fmov d\\r, d\\r\n"
+        ".endr" ::
+            : "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v16", "v17", "v18", "v19", "v20",
+              "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31");
+}
 #else
 void wipe_vector_registers() noexcept {}
 #endif

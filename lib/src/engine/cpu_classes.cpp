@@ -22,6 +22,8 @@ constexpr ClassRow rows[] = {
     // No feature bit tells how vector multiplies compare with OpenSSL's scalar ones.
     {cpu::avx2 | cpu::amd_from_zen3, {"AVX2 on AMD from Zen 3", "avx2", true, true}},
     {cpu::avx2, {"other AVX2", "avx2", false, true}},
+    // Modelled, and not yet measured. Later cores multiply words as fast as vectors.
+    {cpu::n1_family, {"Neoverse N1 and Cortex-A76", "neon", false, false}},
     {0, {"other 64-bit", "portable", false, false}},
 };
 
