@@ -45,7 +45,7 @@ void run(std::vector<std::string> words) {
     if (path.name() != "rsakit provider run") io::prepare_process();
     const bool times_peers = path.name().rfind("rsakit bench", 0) == 0;
     if (!times_peers) ossl::prefer_quick_start();  // A peer is timed as it ships.
-    const Arguments arguments = parse_arguments(path, std::move(words));
+    const Arguments arguments = parse_arguments(path, words);
     io::set_verbosity(arguments.has("quiet"), arguments.has("verbose"));
 
     if (arguments.has("help")) {

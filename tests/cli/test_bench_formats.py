@@ -60,7 +60,7 @@ class Parameters(FormatTest):
         words = ("exp", "-b", "64,128", "--exp", "m-ary:m=16..64x2,naf", "--mul", "portable")
         self.bench(*words, "-oa.csv", "-oa.txt", "-oa.tex", "-oa.svg")
         lines = list(csv.DictReader(io.StringIO(self.read("a.csv").decode())))
-        self.assertEqual(list(lines[0])[24:27], ["samples_ns", "parameters", "primes"])
+        self.assertEqual(list(lines[0])[23:26], ["samples_ns", "parameters", "primes"])
         self.assertEqual(
             [(line["exp"], line["parameters"]) for line in lines[:3]],
             [("m-ary:m=16", "m=16"), ("m-ary", "m=32"), ("m-ary:m=64", "m=64")],

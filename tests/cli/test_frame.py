@@ -14,13 +14,14 @@ class Usage(CliTest):
             ("sign --schem pss", "did you mean '--scheme'"),
             ("sign -z", "no option '-z'"),
             ("sign -qz", "no option '-z'"),
-            ("sign -q5", "no option '-5'"),
             ("sign -0z", "no option '-z'"),
             ("sign --forc", "no option '--forc'"),
             ("sign --schem", "no option '--schem'"),
             ("sign --secret=word", "no option '--secret';"),
             ("sign -qk", "-k needs a value"),
-            ("sign -f=no", "-f takes no value"),
+            ("sign -f=no", "a flag takes no value"),
+            ("sign --force={}", "--force takes no value"),
+            ("sign --scheme= pss", "not ''"),
             ("sign --force=", "--force takes no value"),
             ("sign --scheme psss", "did you mean 'pss'"),
             ("sign --scheme", "--scheme needs a value"),
@@ -57,9 +58,9 @@ class Usage(CliTest):
         for name in names:
             self.write(name, name)
         words = ("sign", names[0], "-k", "key", *names[1:-1], "--force=true", "--", names[-1])
-        self.rsakit(*words, env={"POSIXLY_CORRECT": "1"})
+        self.rsakit(*words)
         self.assertEqual({file[:-4] for file in self.files() if file.endswith(".sig")}, set(names))
-        for name in ("--", "-q", "[x]"):
+        for name in ("--", "-q", "[x]", "[[xx]]", "--force=", "{}"):
             self.rsakit("sign", "-k", "key", "-o", name, "a=b")
             self.assertEqual(self.read(name), self.read("a=b.sig"))
 

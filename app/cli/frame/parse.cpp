@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <utility>
+#include <cstring>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -36,43 +36,14 @@ bool awaits_value(const CommandPath& path, const std::string& word) {
     return false;
 }
 
-/// CLI11 takes a word in brackets for a list. No argument holds a NUL, so that stands in for them.
-std::string swap_brackets(std::string word) {
-    for (char& c : word) c = c == '[' ? '\0' : c == '\0' ? '[' : c;
-    return word;
+/// CLI11 reads a meaning into how a word ends: "[a,b]" is a list, "{}" is no value, and "--label="
+/// takes the next word. A NUL hides the end, and no argument holds one of its own.
+std::string shielded(const std::string& word) {
+    return !word.empty() && std::strchr("]}=", word.back()) != nullptr ? word + '\0' : word;
 }
 
-/// "--force=true" has always meant "--force".
-void refuse_value_of_flag(const CommandPath& path, const std::string& word) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string::npos || word.substr(equals) == "=true") return;
-    const std::string name = word.substr(0, equals);
-    for (const Option* option : path.options()) {
-        const bool named = name == "--" + option->name || name == std::string{'-', option->letter};
-        if (named && option->value.empty())
-            misused(path, name + " takes no value; give it alone, or leave it out");
-    }
-}
-
-/// CLI11 wants the words last first, and would give `--label=` the next word as its value.
-std::vector<std::string> prepare_for_cli11(const CommandPath& path,
-                                           std::vector<std::string> words) {
-    std::vector<std::string> prepared;
-    bool in_options = true;
-    bool next_is_value = false;
-    for (std::string& word : words) {
-        const bool is_value = std::exchange(next_is_value, false);
-        in_options = in_options && (is_value || word != "--");
-        const bool is_option = in_options && !is_value && looks_like_option(word);
-        if (is_option) refuse_value_of_flag(path, word);
-        next_is_value = is_option && awaits_value(path, word);
-        const bool empty_value = is_option && word[1] == '-' && word.find('=') == word.size() - 1;
-        if (empty_value) word.pop_back();
-        prepared.push_back(swap_brackets(std::move(word)));
-        if (empty_value) prepared.emplace_back();
-    }
-    std::reverse(prepared.begin(), prepared.end());
-    return prepared;
+std::string as_typed(const std::string& word) {
+    return word.substr(0, word.find('\0'));
 }
 
 /// CLI11 checks each option that it is told of against all the others, which would take as long as
@@ -94,8 +65,8 @@ std::vector<const Option*> options_mentioned(const CommandPath& path,
 void declare(CLI::App& parser, const Option& option) {
     std::string names = "--" + option.name;
     if (option.letter != 0) names += {',', '-', option.letter};
-    CLI::Option* declared = option.value.empty() ? parser.add_flag(names)->disable_flag_override()
-                                                 : parser.add_option(names)->expected(1);
+    CLI::Option* declared =
+        option.value.empty() ? parser.add_flag(names) : parser.add_option(names)->expected(1);
     declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->allow_extra_args(false);
 }
 
@@ -109,14 +80,30 @@ void check_word(const Hint& hint, const std::string& what, const std::string& va
 [[noreturn]] void refuse_option(const CommandPath& path, const std::string& word) {
     // What follows the name is left out: it might be a passphrase, or the rest of a PEM key.
     const std::string name = word.substr(0, word[1] == '-' ? word.find_first_of("= \n") : 2);
+    if (name == "-=") misused(path, "a flag takes no value; give it alone, or leave it out");
     std::vector<std::string> names;
     for (const Option* option : path.options()) names.push_back("--" + option->name);
     const std::string near = name.size() > 2 ? suggestion(name, names) : "";
     misused(path, "this command has no option " + quote(name) + near);
 }
 
+void add_values(const CommandPath& path, const Option& option,
+                const std::vector<std::string>& values, Arguments& arguments) {
+    const std::string name = "--" + option.name;
+    const bool flag = option.value.empty();
+    if (values.size() > 1 && !flag && !option.repeatable)
+        misused(path, name + " is given more than once");
+    for (const std::string& given : values) {
+        const std::string value = as_typed(given);
+        if (flag && value != "true")  // What CLI11 records for the flag alone.
+            misused(path, name + " takes no value; give it alone, or leave it out");
+        check_word(option.hint, name, value);
+        arguments.add(option.name, value);
+    }
+}
+
 std::vector<std::string> positionals_among(const CommandPath& path, std::vector<std::string> rest) {
-    std::transform(rest.begin(), rest.end(), rest.begin(), swap_brackets);
+    std::transform(rest.begin(), rest.end(), rest.begin(), as_typed);
     const auto mark = std::find(rest.begin(), rest.end(), "--");
     const auto unknown = std::find_if(rest.begin(), mark, looks_like_option);
     if (unknown != mark) refuse_option(path, *unknown);
@@ -155,33 +142,27 @@ CommandPath find_command(const Command& program, std::vector<std::string>& words
     return path;
 }
 
-Arguments parse_arguments(const CommandPath& path, std::vector<std::string> words) {
+Arguments parse_arguments(const CommandPath& path, const std::vector<std::string>& words) {
     CLI::App parser;
     parser.set_help_flag();
     parser.allow_extras();
     const std::vector<const Option*> options = options_mentioned(path, words);
     for (const Option* option : options) declare(parser, *option);
-    const std::string last = words.empty() ? "" : words.back();
+    std::vector<std::string> last_first(words.size());
+    std::transform(words.rbegin(), words.rend(), last_first.begin(), shielded);
     try {
-        parser.parse(prepare_for_cli11(path, std::move(words)));
+        parser.parse(std::move(last_first));
+    } catch (const CLI::ArgumentMismatch&) {
+        // Any word is taken as a value, so only the last option can lack one.
+        const std::string& last = words.back();
+        misused(path, (last[1] == '-' ? last : std::string{'-', last.back()}) + " needs a value");
     } catch (const CLI::ParseError& error) {
-        if (awaits_value(path, last)) misused(path, last + " needs a value");
         misused(path, error.what());
     }
 
     Arguments arguments;
-    for (const Option* option : options) {
-        const std::string name = "--" + option->name;
-        const std::vector<std::string>& values = parser.get_option(name)->results();
-        if (values.size() > 1 && !option->value.empty() && !option->repeatable) {
-            misused(path, name + " is given more than once");
-        }
-        for (const std::string& given : values) {
-            const std::string value = swap_brackets(given);
-            check_word(option->hint, name, value);
-            arguments.add(option->name, value);
-        }
-    }
+    for (const Option* option : options)
+        add_values(path, *option, parser.get_option("--" + option->name)->results(), arguments);
     arguments.positionals = positionals_among(path, parser.remaining());
     if (!arguments.has("help") && !arguments.has("version")) {
         check_positionals(path, arguments.positionals);

@@ -13,6 +13,6 @@ CommandPath find_command(const Command& program, std::vector<std::string>& words
 
 /// Throws a usage error for whatever the command does not take. Under --help or --version,
 /// missing arguments are no error.
-Arguments parse_arguments(const CommandPath& path, std::vector<std::string> words);
+Arguments parse_arguments(const CommandPath& path, const std::vector<std::string>& words);
 
 }  // namespace rsakit::app
