@@ -5,6 +5,7 @@
 #include <new>
 #include <utility>
 
+#include <rsakit/cpu_class.hpp>
 #include <rsakit/version.hpp>
 
 namespace rsakit::capi {
@@ -126,4 +127,12 @@ const char* rsakit_version() {
 
 const char* rsakit_last_error() {
     return rsakit::capi::last_error;
+}
+
+const char* rsakit_cpu_class() {
+    return rsakit::cpu_class().name;
+}
+
+int rsakit_beats_java_and_go() {
+    return rsakit::cpu_class().beats_java_and_go ? 1 : 0;
 }

@@ -32,6 +32,34 @@ int load(const uint8_t* contents, size_t size, const char* passphrase,
     });
 }
 
+/// The secret numbers in the order of the C header, which starts them at RSAKIT_D.
+std::vector<SecretBytes*> secrets_of(KeyNumbers& key) {
+    std::vector<SecretBytes*> secrets = {&key.d, &key.p, &key.q, &key.dp, &key.dq, &key.qinv};
+    for (OtherPrime& other : key.other_primes)
+        secrets.insert(secrets.end(), {&other.prime, &other.exponent, &other.coefficient});
+    return secrets;
+}
+
+KeyNumbers numbers_of(const rsakit_bytes* numbers, size_t count) {
+    if (count <= RSAKIT_E) throw Error(ErrorCode::usage, "a key's numbers start with n and e");
+    const std::vector<ByteView> given = inputs(&required(numbers, "the list"), count, "a number");
+    KeyNumbers key{{given[RSAKIT_N].begin(), given[RSAKIT_N].end()},
+                   {given[RSAKIT_E].begin(), given[RSAKIT_E].end()}};
+    if (count > RSAKIT_OTHER_PRIMES) key.other_primes.resize((count - RSAKIT_OTHER_PRIMES + 2) / 3);
+    const std::vector<SecretBytes*> secrets = secrets_of(key);
+    for (size_t i = RSAKIT_D; i < count; ++i)
+        secrets[i - RSAKIT_D]->assign(given[i].begin(), given[i].end());
+    return key;
+}
+
+ByteView number_at(KeyNumbers& key, size_t index) {
+    if (index < RSAKIT_D) return index == RSAKIT_N ? key.n : key.e;
+    const std::vector<SecretBytes*> secrets = secrets_of(key);
+    if (index - RSAKIT_D < secrets.size()) return *secrets[index - RSAKIT_D];
+    throw Error(ErrorCode::usage, "the key has no number " + std::to_string(index) + "; it has " +
+                                      std::to_string(RSAKIT_D + secrets.size()));
+}
+
 }  // namespace
 
 int rsakit_private_key_load(const uint8_t* contents, size_t size, const char* passphrase,
@@ -73,6 +101,28 @@ int rsakit_public_key_load_with(const uint8_t* contents, size_t size, const char
 
 void rsakit_public_key_free(rsakit_public_key* key) {
     delete key;
+}
+
+int rsakit_private_key_from_numbers(const rsakit_bytes* numbers, size_t count,
+                                    const rsakit_options* options, rsakit_private_key** key) {
+    return create(key, [&] {
+        return PrivateKey::from_numbers(numbers_of(numbers, count), options_of(options));
+    });
+}
+
+int rsakit_public_key_from_numbers(const rsakit_bytes* numbers, size_t count,
+                                   const rsakit_options* options, rsakit_public_key** key) {
+    return create(key, [&] {
+        return PublicKey::from_numbers(numbers_of(numbers, count), options_of(options));
+    });
+}
+
+int rsakit_private_key_number(const rsakit_private_key* key, size_t index, uint8_t* number,
+                              size_t* size) {
+    return guarded([&] {
+        KeyNumbers numbers = required(key, "the key").key.to_numbers();
+        output(number_at(numbers, index), number, size);
+    });
 }
 
 size_t rsakit_private_key_bits(const rsakit_private_key* key) {

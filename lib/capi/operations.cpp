@@ -1,6 +1,8 @@
 // Signatures, encryption and digests. The room is checked before the work wherever it is known.
 #include <algorithm>
 
+#include <rsakit/salted_signature.hpp>
+
 #include "boundary.hpp"
 
 using namespace rsakit;
@@ -68,6 +70,21 @@ int rsakit_sign_digest(const rsakit_private_key* key, const rsakit_scheme* schem
                        size_t* signature_size) {
     const rsakit_bytes item = {digest, size};
     return rsakit_sign_digest_batch(key, scheme, &item, 1, signature, signature_size);
+}
+
+int rsakit_sign_digest_with_salt(const rsakit_private_key* key, const rsakit_scheme* scheme,
+                                 const uint8_t* digest, size_t size, const uint8_t* salt,
+                                 size_t salt_size, uint8_t* signature, size_t* signature_size) {
+    return guarded([&] {
+        const PrivateKey& signer = required(key, "the key").key;
+        const SignatureScheme padding = signature_scheme(scheme);
+        const Pss* const pss = std::get_if<Pss>(&padding);
+        if (pss == nullptr) throw Error(ErrorCode::usage, "only rsakit_scheme_pss takes a salt");
+        claim_room(signature, signature_size, block_size(signer));
+        output(sign_digest_with_salt(signer, input(digest, size, "the digest"),
+                                     input(salt, salt_size, "the salt"), *pss),
+               signature, signature_size);
+    });
 }
 
 int rsakit_sign_batch(const rsakit_private_key* key, const rsakit_scheme* scheme,

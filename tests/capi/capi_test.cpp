@@ -429,3 +429,71 @@ TEST_CASE("each thread has its own last error") {
     CHECK(after.find("second") != std::string::npos);
     CHECK(std::string(rsakit_last_error()).find("first") != std::string::npos);
 }
+
+TEST_CASE("a key is made from its numbers, and gives them back") {
+    for (const std::size_t primes : {2u, 3u}) {
+        const Private made(rsakit_private_key_generate, 1024u, primes, nullptr);
+        const std::size_t count = RSAKIT_OTHER_PRIMES + 3 * (primes - 2);
+        std::vector<Bytes> numbers(count);
+        std::vector<rsakit_bytes> list(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            numbers[i] = output_of(rsakit_private_key_number, *made, i);
+            list[i] = {numbers[i].data(), numbers[i].size()};
+        }
+        const KeyNumbers expected =
+            PrivateKey::load(output_of(rsakit_private_key_export, *made, nullptr, 0, nullptr))
+                .to_numbers();
+        CHECK(numbers[RSAKIT_N] == expected.n);
+        CHECK(numbers[RSAKIT_DQ] == plain_bytes(expected.dq));
+        CHECK(numbers.back() ==
+              plain_bytes(primes == 2 ? expected.qinv : expected.other_primes[0].coefficient));
+        std::size_t size = 0;
+        require_failure(rsakit_private_key_number(*made, count, nullptr, &size), RSAKIT_USAGE,
+                        "no number");
+
+        const Bytes signature = output_of(rsakit_sign, *made, nullptr, hello.data(), hello.size());
+        for (const std::size_t given : {std::size_t{3}, count - 1, count}) {
+            const Private key(rsakit_private_key_from_numbers, list.data(), given, nullptr);
+            CHECK(output_of(rsakit_sign, *key, nullptr, hello.data(), hello.size()) == signature);
+        }
+        const Public pub(rsakit_public_key_from_numbers, list.data(), 2u, nullptr);
+        CHECK(rsakit_verify(*pub, nullptr, hello.data(), hello.size(), signature.data(),
+                            signature.size()) == RSAKIT_OK);
+
+        rsakit_private_key* key = nullptr;
+        const auto attempt = [&](const rsakit_bytes* items, std::size_t given) {
+            return rsakit_private_key_from_numbers(items, given, nullptr, &key);
+        };
+        require_failure(attempt(list.data(), 1), RSAKIT_USAGE, "n and e");
+        require_failure(attempt(nullptr, 3), RSAKIT_USAGE, "null pointer");
+        require_failure(attempt(list.data(), 2), RSAKIT_KEY, "public key");
+        numbers[RSAKIT_DP].back() ^= 2;
+        require_failure(attempt(list.data(), count), RSAKIT_KEY, "damaged");
+    }
+}
+
+TEST_CASE("a given salt decides a PSS signature") {
+    const Fixture f;
+    const Scheme pss(rsakit_scheme_pss, nullptr, "sha1", RSAKIT_DEFAULT_SALT);
+    Hasher hasher;
+    hasher.update(hello);
+    const Bytes digest = hasher.finish();
+    const auto sign = [&](const Bytes& salt) {
+        return output_of(rsakit_sign_digest_with_salt, *f.key, *pss, digest.data(), digest.size(),
+                         salt.data(), salt.size());
+    };
+    for (const std::size_t length : {0u, 5u, 94u}) {
+        const Bytes signature = sign(Bytes(length, 1));
+        CHECK(f.oracle.verify(hello, signature, Pss{Hash::sha256, Hash::sha1, length}));
+        CHECK(sign(Bytes(length, 1)) == signature);
+        CHECK((sign(Bytes(length, 2)) == signature) == (length == 0));
+    }
+    Bytes block(128);
+    const auto attempt = [&](const rsakit_scheme* scheme, std::size_t salt_size) {
+        std::size_t size = block.size();
+        return rsakit_sign_digest_with_salt(*f.key, scheme, digest.data(), digest.size(),
+                                            block.data(), salt_size, block.data(), &size);
+    };
+    require_failure(attempt(*pss, 95), RSAKIT_USAGE, "at most 94");
+    require_failure(attempt(nullptr, 5), RSAKIT_USAGE, "takes a salt");
+}

@@ -44,8 +44,13 @@ typedef struct rsakit_bytes {
 
 /* "major.minor.patch". */
 const char* rsakit_version(void);
-/* The message of this thread's last failure, or "". It holds no secret but may quote input. */
+/* The message of this thread's last failure, or "". It holds no secret but may quote input. Fetch
+ * it on the thread that made the call: a goroutine or a virtual thread may move between two. */
 const char* rsakit_last_error(void);
+
+/* The class of this CPU, for people, and whether rsakit is faster there than those two. */
+const char* rsakit_cpu_class(void);
+int rsakit_beats_java_and_go(void);
 
 /* Options choose the arithmetic. Null options are the fastest constant-time choice. */
 
@@ -96,6 +101,29 @@ int rsakit_public_key_load_with(const uint8_t* contents, size_t size, const char
                                 const rsakit_options* options, rsakit_public_key** key);
 void rsakit_public_key_free(rsakit_public_key* key);
 
+/* A key's numbers are big-endian, and in this order, as in PKCS#1. Each prime after the second adds
+ * three: itself, its exponent and its coefficient. */
+enum {
+    RSAKIT_N,
+    RSAKIT_E,
+    RSAKIT_D,
+    RSAKIT_P,
+    RSAKIT_Q,
+    RSAKIT_DP,
+    RSAKIT_DQ,
+    RSAKIT_QINV,
+    RSAKIT_OTHER_PRIMES
+};
+/* Needs n, e and d. It validates all that are given, and derives any that is empty or left off. */
+int rsakit_private_key_from_numbers(const rsakit_bytes* numbers, size_t count,
+                                    const rsakit_options* options, rsakit_private_key** key);
+/* Takes n and e, and ignores any others. */
+int rsakit_public_key_from_numbers(const rsakit_bytes* numbers, size_t count,
+                                   const rsakit_options* options, rsakit_public_key** key);
+/* The number at that place in the order. The room of a block holds any. */
+int rsakit_private_key_number(const rsakit_private_key* key, size_t index, uint8_t* number,
+                              size_t* size);
+
 /* 0 for a null key. A block, which is a signature or a ciphertext, has (bits + 7) / 8 bytes. */
 size_t rsakit_private_key_bits(const rsakit_private_key* key);
 size_t rsakit_public_key_bits(const rsakit_public_key* key);
@@ -119,6 +147,10 @@ int rsakit_sign(const rsakit_private_key* key, const rsakit_scheme* scheme, cons
 int rsakit_sign_digest(const rsakit_private_key* key, const rsakit_scheme* scheme,
                        const uint8_t* digest, size_t size, uint8_t* signature,
                        size_t* signature_size);
+/* PSS with a salt from your own random source, whatever length the scheme gives. */
+int rsakit_sign_digest_with_salt(const rsakit_private_key* key, const rsakit_scheme* scheme,
+                                 const uint8_t* digest, size_t size, const uint8_t* salt,
+                                 size_t salt_size, uint8_t* signature, size_t* signature_size);
 int rsakit_verify(const rsakit_public_key* key, const rsakit_scheme* scheme, const uint8_t* message,
                   size_t size, const uint8_t* signature, size_t signature_size);
 int rsakit_verify_digest(const rsakit_public_key* key, const rsakit_scheme* scheme,

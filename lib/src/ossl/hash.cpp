@@ -216,6 +216,10 @@ std::vector<std::string> hash_names() {
 }
 
 Hash parse_hash(std::string_view name) {
+    // The exact names come first, since Java and Go pass one with every verification.
+    for (const Hash hash : ossl::all_hashes) {
+        if (name == ossl::row(hash).name) return hash;
+    }
     for (const Hash hash : ossl::all_hashes) {
         if (ossl::letters_and_digits(name) == ossl::letters_and_digits(ossl::row(hash).name))
             return hash;

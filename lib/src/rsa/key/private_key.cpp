@@ -1,4 +1,5 @@
 #include <rsakit/rsa.hpp>
+#include <rsakit/salted_signature.hpp>
 
 #include "num/limbs.hpp"
 #include "ossl/hash.hpp"
@@ -16,19 +17,23 @@ namespace {
 using rsa::Access;
 using rsa::Given;
 
+/// Draws the salts, unless they are given end to end.
 std::vector<Bytes> sign_all(const rsa::PrivateState& key, Span<const ByteView> items, Given given,
-                            const SignatureScheme& scheme) {
+                            const SignatureScheme& scheme, ByteView salts = {}) {
     const rsa::SignatureCoding coding(*key.public_half, scheme);
     coding.require_room();
     const std::size_t salt_length = coding.salt_length();
-    const SecretBytes salts =
-        salt_length == 0 ? SecretBytes() : rsa::random_secret_bytes(items.size() * salt_length);
+    SecretBytes drawn;
+    if (salts.empty() && salt_length != 0) {
+        drawn = rsa::random_secret_bytes(items.size() * salt_length);
+        salts = drawn;
+    }
 
     rsa::Block block(key.public_half->bytes());
     std::vector<SecretNat> inputs;
     inputs.reserve(items.size());
     for (const ByteView item : items) {
-        const ByteView salt = ByteView(salts).subview(inputs.size() * salt_length, salt_length);
+        const ByteView salt = salts.subview(inputs.size() * salt_length, salt_length);
         if (given == Given::digests) {
             coding.encode(block, item, salt);
         } else {
@@ -95,6 +100,11 @@ std::vector<Bytes> PrivateKey::sign_batch(const std::vector<ByteView>& messages,
 std::vector<Bytes> PrivateKey::sign_digest_batch(const std::vector<ByteView>& digests,
                                                  const SignatureScheme& scheme) const {
     return sign_all(Access::state(*this), digests, Given::digests, scheme);
+}
+
+Bytes sign_digest_with_salt(const PrivateKey& key, ByteView digest, ByteView salt, Pss scheme) {
+    scheme.salt_length = salt.size();
+    return std::move(sign_all(Access::state(key), {&digest, 1}, Given::digests, scheme, salt)[0]);
 }
 
 std::optional<SecretBytes> PrivateKey::decrypt(ByteView ciphertext,
