@@ -28,6 +28,8 @@ if(RSAKIT_BUILD_PROVIDER)
 endif()
 if(RSAKIT_BUILD_C_LIBRARY)
   add_subdirectory(capi)
+  add_subdirectory(java)
+  add_subdirectory(go)
 endif()
 
 if(RSAKIT_INSTALL)

@@ -34,7 +34,7 @@ endfunction()
 
 # A folder brings its own CMakeLists.txt only when it needs more than that.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders CMakeLists.txt support consumer)
+list(REMOVE_ITEM folders CMakeLists.txt support consumer bindings)
 foreach(folder IN LISTS folders)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

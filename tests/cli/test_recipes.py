@@ -10,6 +10,7 @@ from support import ROOT, code_blocks, needs
 
 # Pages that need more than the program, and the test that follows each.
 RUN_ELSEWHERE = {
+    "guide/java-go.md": "test_bindings.py",
     "reference/c-library.md": "test_install.py",
     "reference/provider.md": "test_provider.py",
     "guide/study.md": "test_recipes.py",

@@ -1,0 +1,3 @@
+module rsakit
+
+go 1.19

@@ -1,0 +1,10 @@
+module rsakit/jwt
+
+go 1.19
+
+require (
+	github.com/golang-jwt/jwt/v5 v5.2.2
+	rsakit v0.0.0
+)
+
+replace rsakit => ../

@@ -1,0 +1,15 @@
+//go:build go1.20
+
+package rsakit
+
+import (
+	"crypto"
+	"crypto/rsa"
+)
+
+func mgfHash(opts *rsa.OAEPOptions) crypto.Hash {
+	if opts.MGFHash != 0 {
+		return opts.MGFHash
+	}
+	return opts.Hash
+}
