@@ -39,7 +39,8 @@ public:
     void load(const Request& request) {
         key_ = rsa::make_private_key(material_, request.options());
         batch_size_ = arithmetic_of(*key_).batch_size;
-        require(sign() == right, "the key fails without a fault");
+        // A key keeps its tables from its second use on.
+        require(sign() == right && sign() == right, "the key fails without a fault");
     }
 
     Result sign() const {

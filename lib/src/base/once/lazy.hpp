@@ -21,6 +21,9 @@ public:
         return value_.compare_exchange_strong(kept, fresh.get()) ? *fresh.release() : *kept;
     }
 
+    /// Null until it is built.
+    const T* find() const noexcept { return value_.load(std::memory_order_acquire); }
+
     /// Only while no other thread uses it.
     void reset() noexcept { delete value_.exchange(nullptr); }
 

@@ -31,28 +31,30 @@ PrivateState::PrivateState(const KeyMaterial& material, const Options& options)
       lanes(public_half->lanes.engine(),
             options.crt ? values_of(numbers.primes) : public_half->lanes.moduli()) {}
 
+engine::Exponents PrivateState::make_exponents() const {
+    std::vector<LimbView> values;
+    values.reserve(numbers.primes.size());
+    for (const Prime& prime : numbers.primes) values.emplace_back(prime.exponent);
+    if (!crt()) values = {numbers.d};
+    return lanes.engine().plan_secret(values, mod::longest_bits(lanes.moduli()));
+}
+
+PrivateState::Tables PrivateState::make_tables(const engine::Moduli& moduli) const {
+    std::vector<LimbView> coefficients;
+    while (crt() && coefficients.size() < moduli.slots()) {
+        for (const Prime& prime : numbers.primes) coefficients.emplace_back(prime.cofactor_inverse);
+    }
+    const std::size_t width = limbs_for_bits(mod::longest_bits(lanes.moduli()));
+    return {moduli.load(coefficients),
+            BlindingPool(moduli, width, public_half->auxiliary_exponent())};
+}
+
 const engine::Exponents& PrivateState::exponents() const {
-    return exponents_.get([&] {
-        std::vector<LimbView> values;
-        values.reserve(numbers.primes.size());
-        for (const Prime& prime : numbers.primes) values.emplace_back(prime.exponent);
-        if (!crt()) values = {numbers.d};
-        return lanes.engine().plan_secret(values, mod::longest_bits(lanes.moduli()));
-    });
+    return exponents_.get([&] { return make_exponents(); });
 }
 
 const PrivateState::Tables& PrivateState::tables(engine::Packing packing) const {
-    return tables_.get(packing, [&] {
-        const engine::Moduli& moduli = lanes.prepared(packing);
-        std::vector<LimbView> coefficients;
-        while (crt() && coefficients.size() < moduli.slots()) {
-            for (const Prime& prime : numbers.primes)
-                coefficients.emplace_back(prime.cofactor_inverse);
-        }
-        const std::size_t width = limbs_for_bits(mod::longest_bits(lanes.moduli()));
-        return Tables{moduli.load(coefficients),
-                      BlindingPool(moduli, width, public_half->auxiliary_exponent())};
-    });
+    return tables_.get(packing, [&] { return make_tables(lanes.prepared(packing)); });
 }
 
 // Each part is m / cofactor modulo its prime, so the parts times their cofactors sum to m modulo n.
@@ -69,9 +71,9 @@ SecretNat PrivateState::recombine(Span<const SecretNat> parts) const {
     return sum;
 }
 
-void PrivateState::raise(const Lanes::Round& round, Span<const LimbView> inputs,
+void PrivateState::raise(const Lanes::Round& round, const Tables& kept,
+                         const engine::Exponents& powers, Span<const LimbView> inputs,
                          std::vector<SecretNat>& results) const {
-    const Tables& kept = tables(round.packing);
     const std::size_t period = lanes.moduli().size();
     std::vector<LimbView> slots;
     slots.reserve(round.moduli.slots());
@@ -81,7 +83,7 @@ void PrivateState::raise(const Lanes::Round& round, Span<const LimbView> inputs,
     engine::Residues values = round.moduli.load(slots);
     values.keep_first(slots.size());
     values.multiply(blinding->factor);
-    values.raise(exponents());
+    values.raise(powers);
     values.multiply(blinding->inverse);
     values.multiply(kept.coefficients);
     kept.blinding.give_back(std::move(blinding));
@@ -117,12 +119,19 @@ std::vector<SecretNat> PrivateState::apply(Span<const LimbView> inputs) const {
     std::vector<SecretNat> results;
     results.reserve(inputs.size());
     lanes.for_each_round(inputs.size(), [&](const Lanes::Round& round) {
-        raise(round, inputs.subspan(round.first, round.count), results);
+        const Span<const LimbView> some = inputs.subspan(round.first, round.count);
+        if (round.kept) return raise(round, tables(round.packing), exponents(), some, results);
+        const Tables passing = make_tables(round.moduli);
+        // A schedule is written out at once, but a recoder may search for long.
+        if (!lanes.engine().constant_time())
+            return raise(round, passing, exponents(), some, results);
+        raise(round, passing, make_exponents(), some, results);
     });
     if (check(inputs, results).declassify()) return results;  // It holds unless there was a fault.
 
     for (const auto packing : {engine::Packing::single, engine::Packing::batch}) {
-        tables(packing).blinding.clear();  // The fault may be in a pair that would be used again.
+        // The fault may be in a pair that would be used again.
+        if (const Tables* kept = tables_.find(packing)) kept->blinding.clear();
     }
     throw Error(
         ErrorCode::self_check,

@@ -34,8 +34,10 @@ struct PrivateState {
     Lanes lanes;  ///< Modulo each prime, or modulo n.
 
 private:
-    void raise(const Lanes::Round& round, Span<const LimbView> inputs,
-               std::vector<SecretNat>& results) const;
+    engine::Exponents make_exponents() const;
+    Tables make_tables(const engine::Moduli& moduli) const;
+    void raise(const Lanes::Round& round, const Tables& kept, const engine::Exponents& powers,
+               Span<const LimbView> inputs, std::vector<SecretNat>& results) const;
     SecretNat recombine(Span<const SecretNat> parts) const;
     ct::Mask check(Span<const LimbView> inputs, const std::vector<SecretNat>& results) const;
 
