@@ -41,8 +41,9 @@ int exit_code(ErrorCode code) {
 void run(std::vector<std::string> words) {
     const Command program = describe_program(words.empty() ? "" : words.front());
     const CommandPath path = find_command(program, words);
-    // That one becomes another program, which must get its limits and signals as they came.
-    if (path.name() != "rsakit provider run") io::prepare_process();
+    // These two start another program, which must get its limits and signals as they came.
+    if (path.name() != "rsakit provider run" && path.name() != "rsakit provider status")
+        io::prepare_process();
     const bool times_peers = path.name().rfind("rsakit bench", 0) == 0;
     if (!times_peers) ossl::prefer_quick_start();  // A peer is timed as it ships.
     const Arguments arguments = parse_arguments(path, words);

@@ -7,5 +7,5 @@ target_link_libraries(rsakit_provider_command
                       PRIVATE rsakit_everyday OpenSSL::Crypto ${CMAKE_DL_LIBS})
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_source_files_properties(configuration.cpp PROPERTIES
+set_source_files_properties(installation.cpp PROPERTIES
                             COMPILE_DEFINITIONS RSAKIT_BIN_TO_LIB="${bin_to_lib}")

@@ -3,14 +3,13 @@
 #include <openssl/conf.h>
 #include <openssl/crypto.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include <rsakit/error.hpp>
-
-#include "io/file.hpp"
 
 namespace rsakit::app {
 namespace {
@@ -41,8 +40,16 @@ std::string config_in_force() {
     return named != nullptr ? named : system_config();
 }
 
-ConfigFile::ConfigFile(const std::string& path) : conf_(NCONF_new(nullptr), NCONF_free) {
-    const std::string name = "OpenSSL's configuration " + io::quote_path(path);
+MemoryFile::MemoryFile(const std::string& text)
+    : descriptor_(memfd_create("rsakit", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
+    if (!descriptor_ || !io::write_all(descriptor(), text)) io::fail("make", "a file in memory");
+}
+
+ConfigFile::ConfigFile(const std::string& path)
+    : ConfigFile(path, "OpenSSL's configuration " + io::quote_path(path)) {}
+
+ConfigFile::ConfigFile(const std::string& path, const std::string& name)
+    : conf_(NCONF_new(nullptr), NCONF_free) {
     if (access(path.c_str(), R_OK) != 0) io::fail("read", name);
     long line = 0;
     if (!conf_ || NCONF_load(conf_.get(), path.c_str(), &line) <= 0) {
@@ -69,10 +76,15 @@ std::vector<ListedProvider> ConfigFile::providers(const std::string& program) co
     return listed;
 }
 
-std::string ConfigFile::properties(const std::string& program) const {
-    const std::string algorithms = value(program, "alg_section");
-    const std::string query = value(algorithms, "default_properties");
-    return query.empty() && is_on(value(algorithms, "fips_mode")) ? "fips=yes" : query;
+std::string ConfigFile::section_with(const std::string& key) const {
+    std::string found = "default";
+    STACK_OF(OPENSSL_CSTRING)* names = NCONF_get_section_names(conf_.get());
+    for (int i = 0; i < sk_OPENSSL_CSTRING_num(names); ++i) {
+        const char* name = sk_OPENSSL_CSTRING_value(names, i);
+        if (!value(name, key).empty()) found = name;
+    }
+    sk_OPENSSL_CSTRING_free(names);
+    return found;
 }
 
 std::string config_quoted(const std::string& value) {

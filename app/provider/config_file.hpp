@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "io/file.hpp"
+
 struct conf_st;
 
 namespace rsakit::app {
@@ -12,6 +14,18 @@ namespace rsakit::app {
 /// The file that OpenSSL reads in this environment: OPENSSL_CONF, or else the system's.
 std::string config_in_force();
 std::string system_config();
+
+/// Text that OpenSSL can read by a path, for as long as this exists.
+class MemoryFile {
+public:
+    explicit MemoryFile(const std::string& text);
+
+    int descriptor() const noexcept { return descriptor_.get(); }
+    std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor()); }
+
+private:
+    io::Descriptor descriptor_;
+};
 
 /// One entry in a list of providers.
 struct ListedProvider {
@@ -26,14 +40,16 @@ public:
     ConfigFile() = default;
     /// Throws an I/O error if it cannot be read or parsed.
     explicit ConfigFile(const std::string& path);
+    /// The same for a copy. `name` is for messages.
+    ConfigFile(const std::string& path, const std::string& name);
 
     /// Empty if the section itself lacks it. The lines before any section are in "default".
     std::string value(const std::string& section, const std::string& key) const;
 
     /// The providers that a program's section, such as the one that `openssl_conf` names, lists.
     std::vector<ListedProvider> providers(const std::string& program) const;
-    /// Its default property query.
-    std::string properties(const std::string& program) const;
+    /// The section that has this key, or else "default".
+    std::string section_with(const std::string& key) const;
 
 private:
     std::shared_ptr<conf_st> conf_;

@@ -1,102 +1,90 @@
 #include "provider/status.hpp"
 
 #include <dlfcn.h>
-#include <openssl/conf.h>
-#include <openssl/core_names.h>
-#include <openssl/err.h>
-#include <openssl/evp.h>
-#include <openssl/provider.h>
+#include <openssl/crypto.h>
+#include <spawn.h>
+#include <sys/wait.h>
 
-#include <array>
+#include <csignal>
 #include <cstdlib>
-#include <memory>
+#include <fstream>
 
-#include <fmt/format.h>
+#include <rsakit/error.hpp>
 
 #include "io/file.hpp"
 #include "io/output.hpp"
 #include "io/text.hpp"
-#include "provider/config_file.hpp"
+#include "provider/trial.hpp"
 #include "provider_interface.hpp"
 
 namespace rsakit::app {
 namespace {
 
-constexpr const char* write_anew =
-    "; write a file with 'rsakit provider config > rsakit.cnf', and set OPENSSL_CONF to its full "
-    "path";
-
-template <class T, class Free>
-std::unique_ptr<T, Free> own(T* object, Free free) {
-    return {object, free};
-}
+constexpr const char* switch_on =
+    "; run 'rsakit provider enable', or write a file with 'rsakit provider config -o rsakit.cnf' "
+    "and set OPENSSL_CONF to its full path";
 
 [[noreturn]] void not_running(const std::string& why) {
     throw Error(ErrorCode::rejected, "RSA does not run on rsakit: " + why);
 }
 
-void show(const char* label, const std::string& value) {
-    io::print(fmt::format("{:<15}{}\n", label, io::harmless(value)));
+void show(std::string label, const std::string& value) {
+    label.resize(15, ' ');
+    io::print(label + io::harmless(value) + "\n");
 }
 
 ConfigFile read_config(const std::string& path) {
     try {
         return ConfigFile(path);
     } catch (const Error& error) {
-        not_running(error.what() + std::string(write_anew));
+        not_running(error.what());
     }
 }
 
-/// The module's path, from a configuration that activates it.
-std::string module_in(const ConfigFile& config, const std::string& program) {
-    for (const ListedProvider& listed : config.providers(program)) {
-        if (listed.name != provider::name) continue;
-        if (!listed.activated) not_running("add 'activate = 1' to [" + listed.section + "]");
-        std::string module = config.value(listed.section, "module");
-        if (module.empty()) module = std::string(provider::name) + ".so";
-        const char* folder = std::getenv("OPENSSL_MODULES");
-        if (folder == nullptr) folder = OPENSSL_info(OPENSSL_INFO_MODULES_DIR);
-        return module[0] == '/' ? module : folder + ("/" + module);
-    }
-    not_running((std::getenv("OPENSSL_CONF") == nullptr
-                     ? "OPENSSL_CONF is not set, and the system's configuration"
-                     : "the configuration") +
-                std::string(" does not list the provider") + write_anew);
-}
-
-[[noreturn]] void explain_failure_to_load(const std::string& module) {
+/// For a file that loads the module from a `providers` section.
+std::string why_not_activated(const ConfigFile& config, const ListedProvider& listed) {
+    if (!listed.activated) return "add 'activate = 1' to [" + listed.section + "]";
+    std::string module = config.value(listed.section, "module");
+    if (module.empty()) module = std::string(provider::name) + ".so";
+    const char* folder = std::getenv("OPENSSL_MODULES");
+    if (folder == nullptr) folder = OPENSSL_info(OPENSSL_INFO_MODULES_DIR);
+    if (module[0] != '/') module = folder + ("/" + module);
     if (dlopen(module.c_str(), RTLD_NOW) == nullptr)
-        not_running(std::string("the module does not load: ") + dlerror() + write_anew);
-    not_running("OpenSSL did not activate the module, which may not be rsakit's" +
-                std::string(write_anew));
+        return std::string("the module does not load: ") + dlerror();
+    return "OpenSSL did not activate the module, which may not be rsakit's";
 }
 
-struct Report {
-    explicit Report(const OSSL_PROVIDER* loaded) {
-        OSSL_PARAM params[] = {OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, &version, 0),
-                               OSSL_PARAM_utf8_ptr(provider::report::kernel, &kernel, 0),
-                               OSSL_PARAM_utf8_ptr(provider::report::problem, &problem, 0),
-                               OSSL_PARAM_uint64(provider::report::taken, &taken), OSSL_PARAM_END};
-        OSSL_PROVIDER_get_params(loaded, params);
+std::string why_not_loaded(const ConfigFile& config) {
+    for (const ListedProvider& listed : config.providers(config.value("default", "openssl_conf"))) {
+        if (listed.name == provider::name) return why_not_activated(config, listed);
     }
+    if (const std::string settings = config.value("default", "rsakit_settings");
+        !settings.empty()) {
+        const std::string loader = config.value(settings, "path");
+        return (access(loader.c_str(), R_OK) != 0
+                    ? "the loader " + io::quote_path(loader) + " cannot be read"
+                    : "openssl_conf names another section than when the provider was added") +
+               switch_on;
+    }
+    return (std::getenv("OPENSSL_CONF") == nullptr
+                ? "OPENSSL_CONF is not set, and the system's configuration"
+                : "the configuration") +
+           std::string(" does not list the provider") + switch_on;
+}
 
-    const char* version = "";
-    const char* kernel = "";
-    const char* problem = "the module is not rsakit's; write the configuration again";
-    std::uint64_t taken = 0;
-};
-
-/// Makes a key and signs with it, as a program that knows nothing of rsakit does.
-bool probe(OSSL_LIB_CTX* library) {
-    const auto key =
-        own(EVP_PKEY_Q_keygen(library, nullptr, "RSA", std::size_t{2048}), EVP_PKEY_free);
-    const auto context = own(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-    std::array<unsigned char, 256> signature{};
-    std::size_t size = signature.size();
-    return key && context &&
-           EVP_DigestSignInit_ex(context.get(), nullptr, "SHA256", library, nullptr, key.get(),
-                                 nullptr) > 0 &&
-           EVP_DigestSignFinal(context.get(), signature.data(), &size) > 0;
+/// Returns as waitpid does. As under system(), Ctrl-C ends the command and leaves us to report.
+int run_to_end(char* const argv[]) {
+    pid_t child = 0;
+    std::signal(SIGCHLD, SIG_DFL);
+    errno = posix_spawnp(&child, argv[0], nullptr, nullptr, argv, environ);
+    if (errno != 0) io::fail("run", io::quote_path(argv[0]));
+    std::signal(SIGINT, SIG_IGN);
+    std::signal(SIGQUIT, SIG_IGN);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0) {
+        if (errno != EINTR) io::fail("wait for", io::quote_path(argv[0]));
+    }
+    return status;
 }
 
 }  // namespace
@@ -106,34 +94,54 @@ void print_provider_status() {
     show("OpenSSL", OpenSSL_version(OPENSSL_VERSION));
     show("configuration", path);
     const ConfigFile config = read_config(path);
-    const std::string program = config.value("default", "openssl_conf");
-    const std::string module = module_in(config, program);
-    show("module", module);
+    const Trial trial(path);
+    if (!trial.refusal().empty())
+        not_running("OpenSSL refuses the configuration (" + trial.refusal() + ")");
 
-    const auto library = own(OSSL_LIB_CTX_new(), OSSL_LIB_CTX_free);
-    ERR_clear_error();
-    const bool configured = OSSL_LIB_CTX_load_config(library.get(), path.c_str()) == 1;
-    const char* detail = "";
-    ERR_peek_error_data(&detail, nullptr);
-    const std::string refusal = detail;
-    if (OSSL_PROVIDER_available(library.get(), provider::name) == 0 && configured)
-        explain_failure_to_load(module);
-    if (!configured)
-        not_running("OpenSSL refuses the configuration (" + refusal + ")" + write_anew);
-
-    const auto loaded =
-        own(OSSL_PROVIDER_load(library.get(), provider::name), OSSL_PROVIDER_unload);
-    if (!loaded) explain_failure_to_load(module);
-    const Report before(loaded.get());
-    show("loaded", std::string("rsakit ") + before.version);
-    if (*before.problem != '\0') not_running(before.problem);
-
-    if (!probe(library.get()) || Report(loaded.get()).taken == before.taken) {
-        not_running("default_properties is " + config_quoted(config.properties(program)) +
-                    ", but must hold " + provider::preference +
-                    ", with the question mark, and not fips=yes" + write_anew);
+    const Trial::Report report = trial.report();
+    if (!report.module.empty()) {
+        show("module", report.module);
+        show("loaded", "rsakit " + report.version);
     }
-    show("RSA runs on", std::string("rsakit, with the ") + before.kernel + " kernel");
+    if (const std::string problem = trial.problem(); !problem.empty()) not_running(problem);
+    if (report.module.empty()) not_running(why_not_loaded(config));
+    show("RSA runs on", "rsakit, with the " + report.kernel + " kernel");
+}
+
+void print_process_status(pid_t process) {
+    const std::string number = std::to_string(process);
+    std::ifstream maps("/proc/" + number + "/maps");
+    if (!maps && errno == ENOENT) throw Error(ErrorCode::io, "there is no process " + number);
+    if (!maps) io::fail("inspect", "process " + number);
+    show("process", number);
+    // A line is: addresses, permissions, offset, device, inode, path.
+    for (std::string line; std::getline(maps, line);) {
+        if (line.compare(line.find(' ') + 1, 3, "r-x") != 0) continue;
+        const std::string path = line.substr(std::min(line.find('/'), line.size()));
+        const std::string name = path.substr(path.rfind('/') + 1);
+        if (name == "rsakit.so" || name == "rsakit.so (deleted)") return show("module", path);
+    }
+    throw Error(ErrorCode::rejected,
+                "the provider is not loaded in process " + number +
+                    "; a program reads OpenSSL's configuration when it starts, so restart it");
+}
+
+void print_command_status(char* const argv[]) {
+    const Observer observer;
+    const int status = run_to_end(argv);
+    const provider::Tally& tally = observer.tally();
+    show("command", WIFEXITED(status) ? "exited with " + std::to_string(WEXITSTATUS(status))
+                                      : "ended by signal " + std::to_string(WTERMSIG(status)));
+    show("taken", std::to_string(tally.taken));
+    show("forwarded", std::to_string(tally.forwarded));
+    if (tally.taken > 0) return;
+    if (tally.forwarded > 0) not_running("each operation was of a kind that it leaves to OpenSSL");
+    if (!observer.problem().empty()) not_running(observer.problem());
+    not_running(tally.loaded > 0
+                    ? "it was loaded, but given no RSA operation; the command ran none, or calls "
+                      "RSA_sign and its kin, or its properties choose another provider"
+                    : "the command did not load the provider; 'rsakit provider status' says "
+                      "whether it is switched on");
 }
 
 }  // namespace rsakit::app

@@ -4,12 +4,14 @@
 
 namespace rsakit::provider {
 
-Algorithms::Algorithms(const Core& core)
-    : policy(core),
+Algorithms::Algorithms(const Core& core, const Options& options)
+    : policy(options),
       rsa_keys(core.stock(OSSL_OP_KEYMGMT, "RSA")),
       pss_keys(core.stock(OSSL_OP_KEYMGMT, "RSA-PSS")),
       signature(core.stock(OSSL_OP_SIGNATURE, "RSA")),
-      cipher(core.stock(OSSL_OP_ASYM_CIPHER, "RSA")) {
+      cipher(core.stock(OSSL_OP_ASYM_CIPHER, "RSA")),
+      rsa_printer(core.stock(OSSL_OP_ENCODER, "RSA", "output=text")),
+      pss_printer(core.stock(OSSL_OP_ENCODER, "RSA-PSS", "output=text")) {
     // With nothing offered, the default provider runs as if the module were not there.
     if (!policy.problem().empty() || !rsa_keys || !pss_keys || !signature || !cipher) return;
 
@@ -35,15 +37,21 @@ Algorithms::Algorithms(const Core& core)
                  {}}},
                {OSSL_OP_SIGNATURE, {stand_in(signature, signature_entries()), {}}},
                {OSSL_OP_ASYM_CIPHER, {stand_in(cipher, cipher_entries()), {}}}};
+    if (!rsa_printer || !pss_printer) return;
+    constexpr const char* as_text = "provider=rsakit,output=text";
+    offers_.push_back({OSSL_OP_ENCODER,
+                       {stand_in(rsa_printer, printer_entries(false), as_text),
+                        stand_in(pss_printer, printer_entries(true), as_text),
+                        {}}});
 }
 
 /// Under the same names, and with only those functions that the default provider has too.
-OSSL_ALGORITHM Algorithms::stand_in(const Stock& stock, Entries entries) {
+OSSL_ALGORITHM Algorithms::stand_in(const Stock& stock, Entries entries, const char* properties) {
     const auto lacked = [&](const OSSL_DISPATCH& row) { return !stock.has(row.function_id); };
     entries.erase(std::remove_if(entries.begin(), entries.end(), lacked), entries.end());
     entries.push_back({});
     tables_.push_back(std::move(entries));
-    return {stock.names(), "provider=rsakit", tables_.back().data(), "RSA on rsakit"};
+    return {stock.names(), properties, tables_.back().data(), "RSA on rsakit"};
 }
 
 const OSSL_ALGORITHM* Algorithms::offered(int operation) const noexcept {

@@ -29,14 +29,14 @@ public:
     }
 
     /// The caller has checked that `out` has room for a whole block.
-    std::optional<int> encrypt(unsigned char* out, std::size_t* size, ByteView message) {
+    std::optional<Outcome> encrypt(unsigned char* out, std::size_t* size, ByteView message) {
         const std::optional<EncryptionScheme> scheme = read_scheme(Operation::encrypt);
         const PublicKey* ours = scheme ? key->public_key() : nullptr;
         if (ours == nullptr) return std::nullopt;
         return deliver(ours->encrypt(message, *scheme), out, size);
     }
 
-    std::optional<int> decrypt(unsigned char* out, std::size_t* size, ByteView ciphertext) {
+    std::optional<Outcome> decrypt(unsigned char* out, std::size_t* size, ByteView ciphertext) {
         if (!key->in_range(ciphertext)) return std::nullopt;
         const std::optional<EncryptionScheme> scheme = read_scheme(Operation::decrypt);
         const PrivateKey* ours = scheme ? key->private_key() : nullptr;
@@ -46,7 +46,7 @@ public:
         // Only OAEP rejects a block in range, and OpenSSL has one error for that. Forwarding would
         // let anyone make a server work twice.
         provider.core.raise(ERR_LIB_RSA, RSA_R_OAEP_DECODING_ERROR);
-        return 0;
+        return failure;
     }
 
 private:
@@ -64,7 +64,7 @@ private:
                                    sizeof mgf1_digest - 1),
             OSSL_PARAM_uint(implicit_rejection_param, &implicit_rejection),
             OSSL_PARAM_END};
-        if (call<fn::asym_cipher_get_ctx_params>(params) == 0) return std::nullopt;
+        if (!call<fn::asym_cipher_get_ctx_params>(params).succeeded()) return std::nullopt;
 
         if (padding == RSA_NO_PADDING) return Raw{};
         if (padding == RSA_PKCS1_PADDING) {
@@ -100,12 +100,12 @@ OSSL_DISPATCH operation() noexcept {
     return entry<F>([](void* self, unsigned char* out, std::size_t* size, std::size_t room,
                        const unsigned char* input, std::size_t input_size) {
         Context& context = *static_cast<Context*>(self);
-        const auto ours = [&]() -> std::optional<int> {
+        const auto ours = [&]() -> std::optional<Outcome> {
             if (!context.key->suits() || room < context.key->size()) return std::nullopt;
             return (context.*Member)(out, size, {input, input_size});
         };
         const auto forward = [&] { return context.call<F>(out, size, room, input, input_size); };
-        return out == nullptr ? forward() : context.attempt(Which, ours, forward);
+        return (out == nullptr ? forward() : context.attempt(Which, ours, forward)).code();
     });
 }
 

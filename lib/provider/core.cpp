@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cstdarg>
+#include <cstring>
+#include <new>
 
 namespace rsakit::provider {
 
@@ -21,33 +23,72 @@ std::optional<std::string> Core::setting(const char* key) const {
 
 // Registering reports each active provider at once. A child library context would do the same, but
 // would then build a name table and a method store of its own in every process.
-bool Core::find_default() noexcept {
-    const auto consider = [](const OSSL_CORE_HANDLE* other, void* self) {
-        Core& core = *static_cast<Core*>(self);
-        const bool wanted = core.default_ == nullptr &&
-                            std::string_view(core.call<fn::provider_name>(other)) == "default";
-        if (wanted && core.call<fn::provider_up_ref>(other, /*activate=*/0) != 0)
-            core.default_ = other;
+Core::Survey::Survey(const Core& core) : core_(core) {
+    // OpenSSL holds a lock around these two, so they must not throw, or call the providers.
+    const auto add = [](const OSSL_CORE_HANDLE* other, void* self) {
+        Survey& survey = *static_cast<Survey*>(self);
+        try {
+            survey.active.push_back(other);
+            survey.core_.call<fn::provider_up_ref>(other, /*activate=*/0);
+        } catch (const std::bad_alloc&) {
+            survey.complete = false;
+        }
         return 1;
     };
-    const auto ignore = [](auto /*change*/, void* /*self*/) { return 1; };
-    if (default_ == nullptr &&
-        call<fn::provider_register_child_cb>(self_, consider, ignore, ignore, this) != 0) {
-        call<fn::provider_deregister_child_cb>(self_);
+    const auto note = [](const char* text, void* self) {
+        Survey& survey = *static_cast<Survey*>(self);
+        try {
+            survey.properties = text != nullptr ? text : "";
+        } catch (const std::bad_alloc&) {
+            survey.complete = false;
+        }
+        return 1;
+    };
+    const auto ignore = [](const OSSL_CORE_HANDLE* /*removed*/, void* /*self*/) { return 1; };
+    // OpenSSL keeps one registration for each provider.
+    const std::lock_guard lock(core.surveying_);
+    if (core.call<fn::provider_register_child_cb>(core.self_, add, ignore, note, this) > 0) {
+        core.call<fn::provider_deregister_child_cb>(core.self_);
+    } else {
+        complete = false;
+    }
+}
+
+Core::Survey::~Survey() {
+    for (const OSSL_CORE_HANDLE* other : active)
+        core_.call<fn::provider_free>(other, /*deactivate=*/0);
+}
+
+bool Core::find_default() {
+    if (default_ != nullptr) return true;
+    const Survey survey(*this);
+    for (const OSSL_CORE_HANDLE* other : survey.active) {
+        if (std::strcmp(name_of(other), "default") == 0 &&
+            call<fn::provider_up_ref>(other, /*activate=*/0) > 0) {
+            default_ = other;
+        }
     }
     return default_ != nullptr;
 }
 
-Stock Core::stock(int operation, std::string_view name) const noexcept {
-    void* context = call<fn::provider_get0_provider_ctx>(default_);
-    const auto query =
-        find<fn::provider_query_operation>(call<fn::provider_get0_dispatch>(default_));
+Stock Core::algorithm_of(const OSSL_CORE_HANDLE* provider, int operation, std::string_view name,
+                         const char* property) const noexcept {
+    void* context = call<fn::provider_get0_provider_ctx>(provider);
+    const OSSL_DISPATCH* functions = call<fn::provider_get0_dispatch>(provider);
+    const auto query = find<fn::provider_query_operation>(functions);
     int no_cache = 0;
-    const OSSL_ALGORITHM* algorithm = query(context, operation, &no_cache);
-    for (; algorithm != nullptr && algorithm->algorithm_names != nullptr; ++algorithm) {
-        if (is_among(name, algorithm->algorithm_names)) return {context, *algorithm};
+    const OSSL_ALGORITHM* all = query != nullptr ? query(context, operation, &no_cache) : nullptr;
+    if (all == nullptr) return {};
+    Stock found;
+    for (const OSSL_ALGORITHM* one = all; !found && one->algorithm_names != nullptr; ++one) {
+        if (is_among(name, one->algorithm_names) &&
+            (*property == '\0' || std::strstr(one->property_definition, property) != nullptr)) {
+            found = {context, *one};
+        }
     }
-    return {};
+    if (const auto release = find<fn::provider_unquery_operation>(functions))
+        release(context, operation, all);
+    return found;
 }
 
 void Core::raise(int library, int reason, const char* detail) const noexcept {

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <type_traits>
 #include <vector>
 
 namespace rsakit::provider {
@@ -32,6 +33,22 @@ OSSL_DISPATCH entry(typename F::Type* function) noexcept {
     return {F::id, reinterpret_cast<void (*)()>(function)};
 }
 
+/// What a function of OpenSSL's returned. Some fail with a negative number, which as a bool would
+/// mean success, so this converts to nothing.
+class Outcome {
+public:
+    constexpr explicit Outcome(int code) noexcept : code_(code) {}
+
+    bool succeeded() const noexcept { return code_ > 0; }
+    /// To hand back to OpenSSL.
+    int code() const noexcept { return code_; }
+
+private:
+    int code_;
+};
+
+inline constexpr Outcome success{1}, failure{0};
+
 /// One algorithm of the default provider: "stock" OpenSSL.
 class Stock {
 public:
@@ -57,7 +74,11 @@ public:
     }
     template <class F, class... Arguments>
     auto call(Arguments... arguments) const {
-        return function<F>()(arguments...);
+        if constexpr (std::is_same_v<decltype(function<F>()(arguments...)), int>) {
+            return Outcome(function<F>()(arguments...));
+        } else {
+            return function<F>()(arguments...);
+        }
     }
 
 private:
@@ -77,6 +98,19 @@ struct Wrapper {
     }
 };
 
+/// One that is freed with this.
+template <class Free>
+struct Owned : Wrapper {
+    Owned(const Stock& algorithm, void* object) noexcept : Wrapper{algorithm, object} {}
+    template <class New>
+    Owned(const Stock& algorithm, New /*function*/)
+        : Owned(algorithm, algorithm.call<New>(algorithm.provider_context())) {}
+    Owned(const Owned&) = delete;
+    ~Owned() {
+        if (inner != nullptr) call<Free>();
+    }
+};
+
 template <class Object, class F, class Signature = typename F::Type>
 struct Forwarder;
 
@@ -84,7 +118,8 @@ template <class Object, class F, class Result, class Self, class... Arguments>
 struct Forwarder<Object, F, Result(Self*, Arguments...)> {
     static Result call(Self* self, Arguments... arguments) {
         if (self == nullptr) return {};
-        return static_cast<const Object*>(self)->template call<F>(arguments...);
+        const Wrapper& object = *static_cast<const Object*>(self);
+        return object.stock.function<F>()(object.inner, arguments...);
     }
 };
 

@@ -4,6 +4,7 @@
 #include <openssl/params.h>
 
 #include "numbers.hpp"
+#include "obstacle.hpp"
 
 namespace rsakit::provider {
 namespace {
@@ -52,9 +53,9 @@ Generator::~Generator() {
     if (inner != nullptr) call<fn::keymgmt_gen_cleanup>();
 }
 
-int Generator::set_params(const OSSL_PARAM params[]) {
-    const int set = call<fn::keymgmt_gen_set_params>(params);
-    if (set > 0) {
+Outcome Generator::set_params(const OSSL_PARAM params[]) {
+    const Outcome set = call<fn::keymgmt_gen_set_params>(params);
+    if (set.succeeded()) {
         note(params);
     } else {
         asks_more_ = true;  // Some of them may have been stored.
@@ -87,7 +88,9 @@ bool Generator::is_met_exactly() const noexcept {
 
 std::optional<Key*> Generator::generate_ours(OSSL_CALLBACK* callback, void* argument) {
     const Policy& policy = provider_.algorithms().policy;
-    if (!is_met_exactly() || !policy.takes(bits_)) return std::nullopt;
+    if (!is_met_exactly() || !policy.takes(bits_) ||
+        !default_method_is_stock(provider_.core, stock))
+        return std::nullopt;
 
     KeySpec spec{bits_, {}, /*strong_primes=*/true};
     for (int shift = 56; shift >= 0; shift -= 8)
@@ -104,8 +107,9 @@ std::optional<Key*> Generator::generate_ours(OSSL_CALLBACK* callback, void* argu
         const PrivateKey made = PrivateKey::from_spec(spec, policy.options());
         const KeyParams params(with_larger_prime_first(made, policy.options()));
         std::unique_ptr<Key> key(provider_.create<Key>(provider_, stock));
-        return key && key->import(OSSL_KEYMGMT_SELECT_KEYPAIR, params.get()) != 0 ? key.release()
-                                                                                  : nullptr;
+        return key && key->import(OSSL_KEYMGMT_SELECT_KEYPAIR, params.get()).succeeded()
+                   ? key.release()
+                   : nullptr;
     } catch (const Cancelled&) {
         return nullptr;
     }

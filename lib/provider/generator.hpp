@@ -11,7 +11,7 @@ public:
     Generator(const Generator&) = delete;
     ~Generator();
 
-    int set_params(const OSSL_PARAM params[]);
+    Outcome set_params(const OSSL_PARAM params[]);
     Key* generate(OSSL_CALLBACK* callback, void* argument);
 
 private:

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "numbers.hpp"
+#include "obstacle.hpp"
 #include "prime_order.hpp"
 
 namespace rsakit::provider {
@@ -16,7 +17,7 @@ constexpr std::size_t max_e_bytes = 8;
 
 /// Calls `take` with the parameters that the default provider exports, and returns what it does.
 template <class Take>
-int pass_exported(const Key& key, int selection, Take take) {
+Outcome pass_exported(const Key& key, int selection, Take take) {
     const auto callback = [](const OSSL_PARAM params[], void* taker) {
         return guarded([&] { return (*static_cast<Take*>(taker))(params); });
     };
@@ -28,10 +29,10 @@ template <class Read>
 bool read_exported(const Key& key, int selection, Read read) {
     bool done = false;
     key.provider.core.quietly([&] {
-        done = 0 != pass_exported(key, selection, [&](const OSSL_PARAM params[]) {
+        done = pass_exported(key, selection, [&](const OSSL_PARAM params[]) {
                    read(params);
                    return 1;
-               });
+               }).succeeded();
     });
     return done;
 }
@@ -42,7 +43,9 @@ Key::Key(Provider& owner, const Stock& manager)
     : Key(owner, manager, manager.call<fn::keymgmt_new>(manager.provider_context())) {}
 
 Key::Key(Provider& owner, const Stock& manager, void* made) noexcept
-    : Wrapper{manager, made}, provider(owner) {}
+    : Wrapper{manager, made},
+      provider(owner),
+      stock_method_(made != nullptr && has_stock_method(owner.core, made)) {}
 
 Key::~Key() {
     if (inner != nullptr) call<fn::keymgmt_free>();
@@ -68,18 +71,19 @@ void Key::learn(const OSSL_PARAM params[]) {
     bits_ = bit_length(numbers_.n);
 }
 
-int Key::import(int selection, const OSSL_PARAM params[]) {
+Outcome Key::import(int selection, const OSSL_PARAM params[]) {
     forget();
-    return guarded([&] {
+    const auto attempt = [&]() -> std::optional<Outcome> {
         const std::vector<OSSL_PARAM> ordered = in_order_for_import(stock, params);
-        const int imported =
+        const Outcome imported =
             call<fn::keymgmt_import>(selection, ordered.empty() ? params : ordered.data());
-        if (imported != 0 && (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != 0) learn(params);
+        if (imported.succeeded() && (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != 0) learn(params);
         return imported;
-    });
+    };
+    return guarded(attempt).value_or(failure);
 }
 
-int Key::export_to(int selection, OSSL_CALLBACK* callback, void* argument) const {
+Outcome Key::export_to(int selection, OSSL_CALLBACK* callback, void* argument) const {
     return pass_exported(*this, selection, [&](const OSSL_PARAM params[]) {
         const std::vector<OSSL_PARAM> ordered = in_order_for_import(stock, params);
         return callback(ordered.empty() ? params : ordered.data(), argument);
@@ -98,7 +102,8 @@ bool Key::in_range(ByteView block) const noexcept {
 }
 
 bool Key::suits() const noexcept {
-    return numbers_.e.size() <= max_e_bytes && provider.algorithms().policy.takes(bits_);
+    return numbers_.e.size() <= max_e_bytes && provider.algorithms().policy.takes(bits_) &&
+           stock_method_;
 }
 
 const PublicKey* Key::public_key() {
@@ -122,10 +127,10 @@ const PrivateKey* Key::private_key() {
     return suits() ? private_.get([&] { return make_private_key(); }) : nullptr;
 }
 
-int deliver(ByteView result, unsigned char* out, std::size_t* size) noexcept {
+Outcome deliver(ByteView result, unsigned char* out, std::size_t* size) noexcept {
     std::copy(result.begin(), result.end(), out);
     *size = result.size();
-    return 1;
+    return success;
 }
 
 }  // namespace rsakit::provider

@@ -49,8 +49,8 @@ public:
     void retain() noexcept { holders_.fetch_add(1, std::memory_order_relaxed); }
     void release() noexcept;
 
-    int import(int selection, const OSSL_PARAM params[]);
-    int export_to(int selection, OSSL_CALLBACK* callback, void* argument) const;
+    Outcome import(int selection, const OSSL_PARAM params[]);
+    Outcome export_to(int selection, OSSL_CALLBACK* callback, void* argument) const;
     /// Learns the public numbers of a key that did not come through import().
     void learn_from_stock();
 
@@ -62,7 +62,7 @@ public:
     /// Whether the block is as long as the modulus, and less. For public blocks.
     bool in_range(ByteView block) const noexcept;
 
-    /// Whether it may run on rsakit, as far as the public numbers tell.
+    /// Whether it may run on rsakit, as far as its method and public numbers tell.
     bool suits() const noexcept;
     /// Null if the operation is to be forwarded.
     const PublicKey* public_key();
@@ -75,6 +75,7 @@ private:
     void learn(const OSSL_PARAM params[]);
     PrivateKey make_private_key() const;
 
+    bool stock_method_;
     std::atomic<unsigned> holders_{1};
     KeyNumbers numbers_;  ///< n and e.
     std::size_t bits_ = 0;
@@ -107,7 +108,7 @@ public:
 
     /// As Provider::attempt. Without a key there is nothing to try.
     template <class Ours, class Otherwise>
-    int attempt(Operation operation, Ours ours, Otherwise stock_way) {
+    Outcome attempt(Operation operation, Ours ours, Otherwise stock_way) {
         return key == nullptr ? stock_way()
                               : provider.attempt(operation, key->bits(), ours, stock_way);
     }
@@ -121,7 +122,7 @@ template <class Context, class F>
 OSSL_DISPATCH init_with_key() noexcept {
     return entry<F>([](void* self, void* key, const OSSL_PARAM params[]) {
         Context& context = *static_cast<Context*>(self);
-        return context.template call<F>(context.hold(key), params);
+        return context.template call<F>(context.hold(key), params).code();
     });
 }
 
@@ -136,6 +137,6 @@ OSSL_DISPATCH list_params() noexcept {
 }
 
 /// Gives OpenSSL a result. The caller has checked the room.
-int deliver(ByteView result, unsigned char* out, std::size_t* size) noexcept;
+Outcome deliver(ByteView result, unsigned char* out, std::size_t* size) noexcept;
 
 }  // namespace rsakit::provider

@@ -51,19 +51,19 @@ void* duplicate(const void* from, int selection) {
 }
 
 int match(const void* one, const void* other, int selection) {
-    return key_at(one).call<fn::keymgmt_match>(key_at(other).inner, selection);
+    return key_at(one).call<fn::keymgmt_match>(key_at(other).inner, selection).code();
 }
 
 int import(void* key, int selection, const OSSL_PARAM params[]) {
-    return key != nullptr ? key_at(key).import(selection, params) : 0;
+    return key != nullptr ? key_at(key).import(selection, params).code() : 0;
 }
 
 int export_key(void* key, int selection, OSSL_CALLBACK* callback, void* argument) {
-    return key != nullptr ? key_at(key).export_to(selection, callback, argument) : 0;
+    return key != nullptr ? key_at(key).export_to(selection, callback, argument).code() : 0;
 }
 
 int set_generator_params(void* generator, const OSSL_PARAM params[]) {
-    return generator != nullptr ? generator_at(generator).set_params(params) : 0;
+    return generator != nullptr ? generator_at(generator).set_params(params).code() : 0;
 }
 
 void* generate(void* generator, OSSL_CALLBACK* callback, void* argument) {

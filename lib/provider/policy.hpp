@@ -6,14 +6,12 @@
 
 #include <rsakit/options.hpp>
 
-#include "core.hpp"
-
 namespace rsakit::provider {
 
 class Policy {
 public:
-    /// Reads the configuration. A bad setting is not thrown, so that the program still starts.
-    explicit Policy(const Core& core);
+    /// A bad setting is not thrown, so that the program still starts.
+    explicit Policy(const Options& options);
 
     /// Why nothing is taken; empty if something is.
     const std::string& problem() const noexcept { return problem_; }

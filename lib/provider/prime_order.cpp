@@ -33,7 +33,7 @@ bool import_reverses(const Stock& manager) {
     OSSL_PARAM asked[] = {OSSL_PARAM_uint(OSSL_PKEY_PARAM_RSA_FACTOR3, &third), OSSL_PARAM_END};
     void* key = manager.call<fn::keymgmt_new>(manager.provider_context());
     if (key == nullptr) throw std::bad_alloc();
-    if (manager.call<fn::keymgmt_import>(key, OSSL_KEYMGMT_SELECT_KEYPAIR, toy) != 0)
+    if (manager.call<fn::keymgmt_import>(key, OSSL_KEYMGMT_SELECT_KEYPAIR, toy).succeeded())
         manager.call<fn::keymgmt_get_params>(key, asked);
     manager.call<fn::keymgmt_free>(key);
     return third == primes[3];

@@ -1,4 +1,4 @@
-// The module's state in one library context. There is no other.
+// The module's state in one library context.
 #pragma once
 
 #include <atomic>
@@ -7,11 +7,14 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include <rsakit/hash.hpp>
 
 #include "core.hpp"
+#include "interface/tally.hpp"
 #include "policy.hpp"
+#include "registration.hpp"
 
 namespace rsakit::provider {
 
@@ -40,7 +43,7 @@ struct KnownDigest {
 
 /// The default provider's RSA, and ours that stands in front of it.
 struct Algorithms {
-    explicit Algorithms(const Core& core);
+    Algorithms(const Core& core, const Options& options);
     Algorithms(const Algorithms&) = delete;
     Algorithms& operator=(const Algorithms&) = delete;
 
@@ -52,14 +55,15 @@ struct Algorithms {
     const OSSL_ALGORITHM* offered(int operation) const noexcept;
 
     const Policy policy;
-    const Stock rsa_keys, pss_keys, signature, cipher;
+    const Stock rsa_keys, pss_keys, signature, cipher, rsa_printer, pss_printer;
 
 private:
     struct Offer {
         int operation;
         std::vector<OSSL_ALGORITHM> algorithms;
     };
-    OSSL_ALGORITHM stand_in(const Stock& stock, Entries entries);
+    OSSL_ALGORITHM stand_in(const Stock& stock, Entries entries,
+                            const char* properties = "provider=rsakit");
 
     std::vector<KnownDigest> digests_;
     std::vector<Entries> tables_;
@@ -96,6 +100,8 @@ public:
         return nullptr;
     }
 
+    /// Ours for an OSSL_OP_ number, or null if there are none or they must not be used.
+    const OSSL_ALGORITHM* offer(int operation);
     int get_params(OSSL_PARAM params[]);
 
     Core core;
@@ -103,8 +109,14 @@ public:
 private:
     void count(Operation operation, std::size_t bits, bool taken);
     void report_no_memory() const noexcept;
+    /// Why nothing is taken now, or empty. The text lasts as long as the provider.
+    const char* problem();
 
+    Registration registration_;
+    SharedTally tally_;
+    Options options_;
     bool trace_;
+    std::set<std::string> problems_;
     std::mutex preparing_;
     std::unique_ptr<const Algorithms> algorithms_;
     std::atomic<std::uint64_t> taken_{0}, forwarded_{0};
@@ -113,5 +125,6 @@ private:
 Entries key_entries(const Algorithms& algorithms, bool pss);
 Entries signature_entries();
 Entries cipher_entries();
+Entries printer_entries(bool pss);
 
 }  // namespace rsakit::provider

@@ -10,16 +10,6 @@
 namespace rsakit::provider {
 namespace {
 
-/// A context of the default provider's that is freed with this.
-template <class Free>
-struct Owned : Wrapper {
-    Owned(const Stock& algorithm, void* context) noexcept : Wrapper{algorithm, context} {}
-    Owned(const Owned&) = delete;
-    ~Owned() {
-        if (inner != nullptr) call<Free>();
-    }
-};
-
 struct Digest {
     unsigned char bytes[EVP_MAX_MD_SIZE];
     std::size_t size = 0;
@@ -46,9 +36,9 @@ public:
 
     /// These two take a digest. `forward` runs the same on the default provider.
     template <class Forward>
-    int sign(unsigned char* out, std::size_t* size, std::size_t room, ByteView input,
-             Forward forward) {
-        const auto ours = [&]() -> std::optional<int> {
+    Outcome sign(unsigned char* out, std::size_t* size, std::size_t room, ByteView input,
+                 Forward forward) {
+        const auto ours = [&]() -> std::optional<Outcome> {
             if (room < key->size()) return std::nullopt;
             const auto signature = provider::sign(*key, SignatureSettings(*this), input);
             return signature ? std::optional(deliver(*signature, out, size)) : std::nullopt;
@@ -57,50 +47,56 @@ public:
     }
 
     template <class Forward>
-    int verify(ByteView signature, ByteView input, Forward forward) {
-        const auto ours = [&]() -> std::optional<int> {
-            return provider::verify(*key, SignatureSettings(*this), input, signature);
+    Outcome verify(ByteView signature, ByteView input, Forward forward) {
+        const auto ours = [&]() -> std::optional<Outcome> {
+            if (!accepts(*key, SignatureSettings(*this), input, signature)) return std::nullopt;
+            return success;
         };
         return attempt(Operation::verify, ours, forward);
     }
 
     template <class Init>
-    int start_message(const char* digest_name, void* given_key, const OSSL_PARAM params[]) {
+    Outcome start_message(const char* digest_name, void* given_key, const OSSL_PARAM params[]) {
+        const Outcome started = call<Init>(digest_name, hold(given_key), params);
+        // After a failure the default provider may go on with the message that it had.
+        if (!started.succeeded()) return started;
         hash_.reset();
-        const int started = call<Init>(digest_name, hold(given_key), params);
-        if (started <= 0 || key == nullptr || !key->suits()) return started;
+        if (key == nullptr || !key->suits()) return started;
         const KnownDigest* known = provider.algorithms().digest(SignatureSettings(*this).digest);
         if (known == nullptr) return started;
-        const Stock& digest = known->stock;
-        hash_.emplace(digest, digest.call<fn::digest_newctx>(digest.provider_context()));
-        if (hash_->inner == nullptr || hash_->call<fn::digest_init>(params) == 0) hash_.reset();
+        hash_.emplace(known->stock, fn::digest_newctx{});
+        if (hash_->inner == nullptr || !hash_->call<fn::digest_init>(params).succeeded())
+            hash_.reset();
         return started;
     }
 
+    /// The default provider gets each call, if not the bytes, and so decides what is allowed when.
     template <class Update>
-    int update(const unsigned char* data, std::size_t size) {
-        return hash_ ? hash_->call<fn::digest_update>(data, size) : call<Update>(data, size);
+    Outcome update(const unsigned char* data, std::size_t size) {
+        const Outcome allowed = call<Update>(data, hash_ ? 0 : size);
+        return hash_ && allowed.succeeded() ? hash_->call<fn::digest_update>(data, size) : allowed;
     }
 
     /// SSL 3.0 mixes its master secret into the digest this way.
-    int set_digest_params(const OSSL_PARAM params[]) {
+    Outcome set_digest_params(const OSSL_PARAM params[]) {
         return hash_ && hash_->stock.has(fn::digest_set_ctx_params::id)
                    ? hash_->call<fn::digest_set_ctx_params>(params)
                    : call<fn::signature_set_ctx_md_params>(params);
     }
 
-    int sign_message(unsigned char* out, std::size_t* size, std::size_t room) {
+    Outcome sign_message(unsigned char* out, std::size_t* size, std::size_t room) {
         const auto whole = [&] { return call<fn::signature_digest_sign_final>(out, size, room); };
         if (out == nullptr) return whole();
         if (!hash_) return attempt(Operation::sign, decline, whole);
         Digest digest;
-        return finish(digest) && sign(out, size, room, {digest.bytes, digest.size}, [&] {
-                   return forward_digest<fn::signature_sign_init, fn::signature_sign>(
-                       out, size, room, digest.bytes, digest.size);
-               });
+        if (const Outcome ended = finish(digest); !ended.succeeded()) return ended;
+        return sign(out, size, room, {digest.bytes, digest.size}, [&] {
+            return forward_digest<fn::signature_sign_init, fn::signature_sign>(
+                out, size, room, digest.bytes, digest.size);
+        });
     }
 
-    int verify_message(const unsigned char* signature, std::size_t size) {
+    Outcome verify_message(const unsigned char* signature, std::size_t size) {
         // An empty signature is bad whatever the message, and has errors of its own here.
         if (!hash_ || size == 0) {
             return attempt(Operation::verify, decline, [&] {
@@ -108,29 +104,33 @@ public:
             });
         }
         Digest digest;
-        return finish(digest) && verify({signature, size}, {digest.bytes, digest.size}, [&] {
-                   return forward_digest<fn::signature_verify_init, fn::signature_verify>(
-                       signature, size, digest.bytes, digest.size);
-               });
+        if (const Outcome ended = finish(digest); !ended.succeeded()) return ended;
+        return verify({signature, size}, {digest.bytes, digest.size}, [&] {
+            return forward_digest<fn::signature_verify_init, fn::signature_verify>(
+                signature, size, digest.bytes, digest.size);
+        });
     }
 
 private:
-    static std::optional<int> decline() noexcept { return std::nullopt; }
+    static std::optional<Outcome> decline() noexcept { return std::nullopt; }
 
-    bool finish(Digest& digest) {
+    Outcome finish(Digest& digest) {
         // Asking for the size ends the message for the default provider too, which until then
-        // refuses to start one with another digest.
+        // refuses another digest. It fails if one was set since, which drops the message.
         std::size_t unused = 0;
-        call<fn::signature_digest_sign_final>(nullptr, &unused, std::size_t{0});
-        return hash_->call<fn::digest_final>(digest.bytes, &digest.size, sizeof digest.bytes) != 0;
+        const Outcome open =
+            call<fn::signature_digest_sign_final>(nullptr, &unused, std::size_t{0});
+        if (!open.succeeded()) return open;
+        return hash_->call<fn::digest_final>(digest.bytes, &digest.size, sizeof digest.bytes);
     }
 
     /// The default provider's context never saw the message, so a copy is initialised again to take
     /// its digest. That keeps both hashes, but resets the padding and the salt length.
     template <class Init, class Run, class... Arguments>
-    int forward_digest(Arguments... arguments) {
+    Outcome forward_digest(Arguments... arguments) {
         const Owned<fn::signature_freectx> copy(stock, call<fn::signature_dupctx>());
-        if (copy.inner == nullptr || copy.call<Init>(key->inner, nullptr) <= 0) return 0;
+        if (copy.inner == nullptr || !copy.call<Init>(key->inner, nullptr).succeeded())
+            return failure;
         SignatureSettings wanted(*this);
         const auto restore = [&](const char* name, int* value) {
             const OSSL_PARAM params[] = {OSSL_PARAM_int(name, value), OSSL_PARAM_END};
@@ -145,7 +145,7 @@ private:
         const SignatureSettings got(copy);
         if (got.padding != wanted.padding ||
             (got.padding == RSA_PKCS1_PSS_PADDING && got.salt_length != wanted.salt_length)) {
-            return 0;
+            return failure;
         }
         return copy.template call<Run>(arguments...);
     }
@@ -172,22 +172,25 @@ int sign_digest(void* self, unsigned char* out, std::size_t* size, std::size_t r
     const auto forward = [&] {
         return context.call<fn::signature_sign>(out, size, room, input, input_size);
     };
-    return out == nullptr ? forward() : context.sign(out, size, room, {input, input_size}, forward);
+    return (out == nullptr ? forward()
+                           : context.sign(out, size, room, {input, input_size}, forward))
+        .code();
 }
 
 int verify_digest(void* self, const unsigned char* signature, std::size_t size,
                   const unsigned char* input, std::size_t input_size) {
     Context& context = Context::at(self);
-    return context.verify({signature, size}, {input, input_size}, [&] {
+    const auto forward = [&] {
         return context.call<fn::signature_verify>(signature, size, input, input_size);
-    });
+    };
+    return context.verify({signature, size}, {input, input_size}, forward).code();
 }
 
 /// The entry that calls a member of the Context.
 template <class F, auto Member>
 OSSL_DISPATCH member() noexcept {
     return entry<F>([](void* self, auto... arguments) -> int {
-        return (Context::at(self).*Member)(arguments...);
+        return (Context::at(self).*Member)(arguments...).code();
     });
 }
 

@@ -6,8 +6,6 @@
 
 #include <algorithm>
 
-#include "refusal.hpp"
-
 namespace rsakit::provider {
 namespace {
 
@@ -80,7 +78,7 @@ SignatureSettings::SignatureSettings(const Wrapper& context) {
                                sizeof mgf1_digest - 1),
         OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_PSS_SALTLEN, &salt_length), OSSL_PARAM_END};
     const auto answered = [](const OSSL_PARAM& param) { return OSSL_PARAM_modified(&param) != 0; };
-    if (context.call<fn::signature_get_ctx_params>(params) == 0 ||
+    if (!context.call<fn::signature_get_ctx_params>(params).succeeded() ||
         !std::all_of(params, std::end(params) - 1, answered)) {
         padding = 0;
     }
@@ -96,31 +94,14 @@ std::optional<Bytes> sign(Key& key, const SignatureSettings& settings, ByteView 
     return Bytes(signature.begin(), signature.end());
 }
 
-std::optional<bool> verify(Key& key, const SignatureSettings& settings, ByteView input,
-                           ByteView signature) {
-    if (!key.in_range(signature)) return std::nullopt;
+bool accepts(Key& key, const SignatureSettings& settings, ByteView input, ByteView signature) {
+    if (!key.in_range(signature)) return false;
     const std::optional<Encoding> encoding = encoding_of(key, settings, input, Operation::verify);
     const PublicKey* ours = encoding ? key.public_key() : nullptr;
-    if (ours == nullptr) return std::nullopt;
-
-    const auto* scheme = std::get_if<SignatureScheme>(&*encoding);
-    OpenedSignature opened;
-    if (scheme != nullptr) {
-        opened = open_signature(*ours, input, signature, *scheme);
-    } else {
-        opened.block = ours->encrypt(signature, Raw{});
-        opened.valid = opened.block == std::get<Bytes>(*encoding);
-    }
-    if (opened.valid) return true;
-
-    const Core& core = key.provider.core;
-    if (settings.padding == RSA_PKCS1_PSS_PADDING) {
-        report_bad_pss(core, opened, key.bits(), std::get<Pss>(*scheme).salt_length);
-    } else if (settings.padding == RSA_PKCS1_PADDING &&
-               !report_bad_pkcs1(core, opened.block, *settings.digest != '\0')) {
-        return std::nullopt;
-    }
-    return false;
+    if (ours == nullptr) return false;
+    if (const auto* scheme = std::get_if<SignatureScheme>(&*encoding))
+        return ours->verify_digest(input, signature, *scheme);
+    return ours->encrypt(signature, Raw{}) == std::get<Bytes>(*encoding);
 }
 
 }  // namespace rsakit::provider

@@ -21,8 +21,8 @@ struct SignatureSettings {
 /// Empty for what the default provider must do, or refuse.
 std::optional<Bytes> sign(Key& key, const SignatureSettings& settings, ByteView input);
 
-/// The default provider's verdict, with the errors of a refusal queued. Empty to leave it the work.
-std::optional<bool> verify(Key& key, const SignatureSettings& settings, ByteView input,
-                           ByteView signature);
+/// True only for a good signature. Any other is left to the default provider, which knows the
+/// errors that its version queues for it.
+bool accepts(Key& key, const SignatureSettings& settings, ByteView input, ByteView signature);
 
 }  // namespace rsakit::provider

@@ -85,7 +85,7 @@ class Install(CliTest):
         dynamic = self.tool("readelf", "-d", library).out
         self.assertIn("soname: [librsakit.so.0]", dynamic)
         self.assertNotIn("libstdc++", dynamic)
-        self.assertEqual(exported(next(self.prefix.rglob("rsakit.so"))), {"OSSL_provider_init"})
+        self.assertEqual(exported(next(self.prefix.rglob("rsakit.so"))), {"OSSL_provider_init", "rsakit_provider_attach"})
 
     @needs("readelf")
     def test_every_binary_is_bound_when_it_loads(self):

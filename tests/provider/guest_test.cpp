@@ -62,7 +62,7 @@ TEST_CASE("200 threads share keys", "[.threads]") {
 }
 
 TEST_CASE("a control for the sanitizers: the module reads a freed key", "[.planted]") {
-    const Library library = Library::with_module();
+    const Library library = Library::with_listed_module();
     OSSL_PROVIDER* module = OSSL_PROVIDER_load(library.get(), "rsakit");
     int no_cache = 0;
     const OSSL_DISPATCH* table =
@@ -255,6 +255,33 @@ TEST_CASE("whichever of its allocations fails, nothing crashes, leaks or comes o
     }
     CHECK(library.forwarded() > 50);
     CHECK(heap_in_use() < heap + 32 * 1024);  // glibc counts its caches of freed blocks.
+}
+
+TEST_CASE("a key that has been used once keeps little, and one in steady use keeps its tables") {
+    constexpr std::size_t count = 16;
+    const TestKey source = seeded_key(5, {1024, 1024});
+    for (const char* settings : {"exp = fixed-window", "mul = portable"}) {
+        const Library library = Library::with_module(settings);
+        const Pkey first = source.decode(library);
+        const Bytes signature = sign(library, first, message);
+        REQUIRE(verify(library, first, message, signature));
+        for (const bool whole : {true, false}) {
+            std::vector<Pkey> keys(count);
+            for (Pkey& key : keys) key = read_key(library, file_of(first, whole), whole);
+            const auto kept_by_one_use = [&] {
+                const std::size_t before = heap_in_use();
+                for (const Pkey& key : keys) {
+                    REQUIRE((whole ? sign(library, key, message) == signature
+                                   : verify(library, key, message, signature)));
+                }
+                return static_cast<long>(heap_in_use() - before) / long{count};
+            };
+            CAPTURE(settings, whole);
+            CHECK(kept_by_one_use() <= (whole ? 20 : 6) * 1024);
+            CHECK(kept_by_one_use() > 512);
+        }
+        CHECK(library.taken() == 2 + 4 * count);
+    }
 }
 
 TEST_CASE("memory is flat over a million operations and 100,000 keys", "[.volume]") {

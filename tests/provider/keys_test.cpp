@@ -115,7 +115,7 @@ TEST_CASE("four or five primes keep their order, into the module and out to a fi
 TEST_CASE("a copy of a key runs on rsakit, and outlives the original") {
     const Library library = Library::with_module();
     Pkey key = seeded_key(1, {384, 384}).build(library);
-    CHECK(std::string(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key.get()))) == "rsakit");
+    CHECK(std::string(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key.get()))) == "RSAKIT");
     key = own(EVP_PKEY_dup(key.get()), EVP_PKEY_free);
     CHECK(use_every_way(library, key, {1, 2, 3}));
     CHECK(library.taken() == 4);
@@ -177,7 +177,7 @@ TEST_CASE("a callback can stop key generation") {
 }
 
 TEST_CASE("the module offers every function that this OpenSSL's RSA has") {
-    const Library library = Library::with_module();
+    const Library library = Library::with_listed_module();
     OSSL_PROVIDER* stock = OSSL_PROVIDER_load(library.get(), "default");
     OSSL_PROVIDER* ours = OSSL_PROVIDER_load(library.get(), "rsakit");
     const std::pair<int, const char*> algorithms[] = {{OSSL_OP_KEYMGMT, "RSA"},

@@ -3,6 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/params.h>
 #include <openssl/rsa.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -50,7 +51,16 @@ Library Library::stock() {
 }
 
 Library Library::with_module(const std::string& settings) {
-    return Library(configuration("default = on", settings));
+    return Library(
+        "openssl_conf = init\n[init]\nrsakit.last = loader\n"
+        "[loader]\npath = \"" RSAKIT_LOADER
+        "\"\nprovider = rsakit\n"
+        "[rsakit]\nmodule = \"" RSAKIT_MODULE "\"\n" +
+        settings + "\n");
+}
+
+Library Library::with_listed_module() {
+    return Library(configuration("default = on", "exp = fixed-window"));
 }
 
 Library Library::with_module_alone() {
@@ -68,7 +78,7 @@ PkeyContext Library::context_for(const char* type) const {
 void Library::ask(OSSL_PARAM param) const {
     OSSL_PARAM params[] = {param, OSSL_PARAM_END};
     const auto ask_module = [](OSSL_PROVIDER* provider, void* wanted) {
-        return std::string(OSSL_PROVIDER_get0_name(provider)) != "rsakit"
+        return strcasecmp(OSSL_PROVIDER_get0_name(provider), "rsakit") != 0
                    ? 1
                    : OSSL_PROVIDER_get_params(provider, static_cast<OSSL_PARAM*>(wanted));
     };

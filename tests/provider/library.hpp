@@ -37,6 +37,8 @@ public:
     static Library stock();
     /// Naming an algorithm makes the module take all that it can, at any size and on any CPU.
     static Library with_module(const std::string& settings = "exp = fixed-window");
+    /// From a `providers` section, and not through the loader.
+    static Library with_listed_module();
     /// The module, and not the default provider.
     static Library with_module_alone();
 

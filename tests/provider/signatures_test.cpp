@@ -232,7 +232,7 @@ TEST_CASE("a block that is wrong in any one byte is refused with stock's errors"
             const std::size_t size = key_behind(key).size();
             Transcript ignored;
             const Bytes block = opened(key_behind(key), run_sign(stock, request, size, ignored));
-            const std::uint64_t before = sides.ours.library.taken();
+            const std::uint64_t before = sides.ours.library.forwarded();
             for (std::size_t i = 0; i < 3 * size; ++i) {
                 Request raw{key, false, false, RSA_NO_PADDING, unset, "", "", block};
                 const unsigned char changes[] = {1, 0x80, block[i / 3]};
@@ -243,7 +243,7 @@ TEST_CASE("a block that is wrong in any one byte is refused with stock's errors"
                     return run_verify(side, request, signature, out);
                 });
             }
-            CHECK(sides.ours.library.taken() - before > size / 2);
+            CHECK(sides.ours.library.forwarded() - before > size / 2);
         }
     }
 }

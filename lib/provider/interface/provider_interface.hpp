@@ -1,16 +1,15 @@
-// What the module and `rsakit provider` agree on.
+// What the module, the loader and `rsakit provider` agree on.
 #pragma once
-
-#include <string>
-
-#include <rsakit/arithmetic.hpp>
-#include <rsakit/error.hpp>
 
 namespace rsakit::provider {
 
 /// The provider's name, and the property query that prefers it.
 inline constexpr const char* name = "rsakit";
 inline constexpr const char* preference = "?provider=rsakit";
+/// The name under which the loader adds it. OpenSSL sorts providers by name, and among those that a
+/// query suits equally takes the first. In capitals it comes before "default", so it gets the work
+/// with no change to the program's properties, and loses it to every preference that they state.
+inline constexpr const char* leading_name = "RSAKIT";
 
 /// The keys of its section in OpenSSL's configuration.
 namespace setting {
@@ -26,18 +25,5 @@ inline constexpr const char* forwarded = "forwarded";  ///< Those left to the de
 inline constexpr const char* kernel = "kernel";
 inline constexpr const char* problem = "problem";  ///< Why it takes nothing, or empty.
 }  // namespace report
-
-/// Throws a usage error unless this choice may run on the secrets of somebody else's process.
-inline void require_fit(const Options& options) {
-    const std::string named = "mul=" + options.mul + " exp=" + options.exp;
-    if (!is_constant_time(options)) {
-        throw Error(ErrorCode::usage, named +
-                                          " is not constant time, which the provider demands; "
-                                          "'rsakit list' shows what is");
-    }
-    if (named.find("threads") != std::string::npos) {
-        throw Error(ErrorCode::usage, "the provider starts no threads; leave out that parameter");
-    }
-}
 
 }  // namespace rsakit::provider
