@@ -99,12 +99,19 @@ def run_on(cpu: str, image: Path, commands: Sequence[Command], stdin: str = "") 
         succeed(["sh", "-c", "find . | cpio -o -H newc >../disc/initrd"], cwd=folder / "root")
         succeed(["cp", image, *BOOT_FILES, disc])
         (disc / "isolinux.cfg").write_text(BOOT_MENU)
-        bootable = ["-b", "isolinux.bin", "-no-emul-boot", "-boot-info-table"]
+        bootable = [
+            "-b",
+            "isolinux.bin",
+            "-no-emul-boot",
+            "-boot-load-size",
+            "4",
+            "-boot-info-table",
+        ]
         succeed(["xorrisofs", *bootable, "-o", "boot.iso", "disc"], cwd=folder)
         (folder / "machine").write_text(MACHINE.format(cpu=cpu))
         (folder / "debugger").write_text("continue\n")  # Debian's build starts in its debugger.
         # Its plainest display wants a terminal, and powering off counts as a failure.
-        start = f"timeout {TIME_LIMIT} bochs-bin -q -f machine -rc debugger"
+        start = f"timeout --foreground {TIME_LIMIT} bochs-bin -q -f machine -rc debugger"
         run(["script", "-qc", start, "/dev/null"], {"TERM": "vt100"}, cwd=folder)
         serial = (folder / "serial").read_text(errors="replace")
     ends = re.findall(r"(.*?)@exit (\d+)", serial, re.DOTALL)
