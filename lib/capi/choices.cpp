@@ -17,11 +17,15 @@ std::optional<Hash> unless_null(const char* hash) {
 int rsakit_options_new(const char* mul, const char* reduce, const char* exp, unsigned flags,
                        rsakit_options** options) {
     return create(options, [&] {
-        if ((flags & ~unsigned{RSAKIT_ALLOW_VARIABLE_TIME | RSAKIT_NO_CRT}) != 0)
+        if ((flags & ~unsigned{RSAKIT_ALLOW_VARIABLE_TIME | RSAKIT_NO_CRT | RSAKIT_INSECURE}) != 0)
             throw Error(ErrorCode::usage, "this version does not know all of these flags");
         const auto named = [](const char* name) { return name != nullptr ? name : "auto"; };
-        Options chosen{named(mul), named(reduce), named(exp),
-                       (flags & RSAKIT_ALLOW_VARIABLE_TIME) != 0, (flags & RSAKIT_NO_CRT) == 0};
+        Options chosen{named(mul),
+                       named(reduce),
+                       named(exp),
+                       (flags & RSAKIT_ALLOW_VARIABLE_TIME) != 0,
+                       (flags & RSAKIT_NO_CRT) == 0,
+                       (flags & RSAKIT_INSECURE) != 0};
         is_constant_time(chosen);  // Throws for a name that is unknown, or that this CPU lacks.
         return chosen;
     });

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "boundary.hpp"
 
 using namespace rsakit;
@@ -25,6 +27,16 @@ bool signed_by(const PublicKey& key, ByteView digest, ByteView signature,
         if (error.code() != ErrorCode::key) throw;
         return false;
     }
+}
+
+/// The rules are asked only about a key that has signed, since the whole set may have a say.
+bool may_verify(const KeySet& set, const StoredKey& key) {
+    if (exclusion_of(key, Operation::verify)) return false;
+    const auto restricts = [](const StoredKey& other) { return other.restricts(); };
+    if (set.excluded.empty() &&
+        (key.restricts() || std::none_of(set.keys.begin(), set.keys.end(), restricts)))
+        return true;
+    return !set.members_for(Operation::verify).find(key.public_key.fingerprint()).keys.empty();
 }
 
 }  // namespace
@@ -84,7 +96,9 @@ int rsakit_key_set_verify(const rsakit_key_set* set, const rsakit_scheme* scheme
         hasher.update(input(message, size, "the message"));
         const Bytes digest = hasher.finish();
         for (size_t i = 0; i < keys.size(); ++i) {
-            if (!signed_by(keys[i].public_key, digest, block, padding)) continue;
+            if (!signed_by(keys[i].public_key, digest, block, padding) ||
+                !may_verify(set_at(set), keys[i]))
+                continue;
             if (index != nullptr) *index = i;
             return RSAKIT_OK;
         }

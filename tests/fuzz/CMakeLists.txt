@@ -3,16 +3,16 @@ option(RSAKIT_FUZZ "Build the fuzz targets (needs clang, with -fsanitize=fuzzer-
 
 if(RSAKIT_FUZZ)
   # The readers of files need only these folders, which saves instrumenting all the arithmetic.
-  set(folders age base keyio num ossl)
+  set(folders age base formats keys/reading num ossl)
   list(TRANSFORM folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/lib/src/\\0/*.cpp")
   file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ${folders})
   list(FILTER reader_sources EXCLUDE REGEX "/version.cpp$")
   add_library(file_readers STATIC ${reader_sources})
   # It parses nothing, and instrumented it would take most of the time.
-  set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/src/keyio/ssh/bcrypt_pbkdf.cpp APPEND
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/src/formats/ssh/bcrypt_pbkdf.cpp APPEND
                PROPERTY COMPILE_OPTIONS -fno-sanitize=all -O2)
   # These have no branch on their input to guide the search, and run for every byte.
-  set(straight keyio/text/base64.cpp num/limbs.cpp num/modulus.cpp)
+  set(straight formats/text/base64.cpp num/limbs.cpp num/modulus.cpp)
   list(TRANSFORM straight PREPEND ${PROJECT_SOURCE_DIR}/lib/src/)
   set_property(SOURCE ${straight} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link -O2)
   target_include_directories(file_readers PUBLIC ${PROJECT_SOURCE_DIR}/lib/include

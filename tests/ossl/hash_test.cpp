@@ -3,7 +3,7 @@
 #include <openssl/evp.h>
 #include <openssl/objects.h>
 
-#include "keyio/text/base64.hpp"
+#include "formats/text/base64.hpp"
 #include "support/catch.hpp"
 #include "support/seeded.hpp"
 #include "support/text.hpp"
@@ -37,7 +37,7 @@ TEST_CASE("every hash, its HMAC and its OID agree with libcrypto's EVP") {
 }
 
 TEST_CASE("HKDF gives the start of RFC 5869's third answer") {
-    REQUIRE(keyio::to_hex(ossl::hkdf_sha256(Bytes(22, 0x0b), {}, {})) ==
+    REQUIRE(formats::to_hex(ossl::hkdf_sha256(Bytes(22, 0x0b), {}, {})) ==
             "8da4e775a563c18f715f802a063c5a31b8a11f5c5ee1879ec3454e5f3c738d2d");
 }
 

@@ -4,7 +4,7 @@
 
 #include <rsakit/inspect.hpp>
 
-#include "keyio/text/base64.hpp"
+#include "formats/text/base64.hpp"
 #include "ossl/hash.hpp"
 #include "rsa/key/keys.hpp"
 #include "rsa/keygen/primality.hpp"
@@ -20,7 +20,7 @@ namespace rsakit::test {
 namespace {
 
 Bytes hex(const std::string& digits) {
-    return digits.empty() ? Bytes() : plain_bytes(keyio::decode_hex(digits).value());
+    return digits.empty() ? Bytes() : plain_bytes(formats::decode_hex(digits).value());
 }
 
 Nat number(const std::string& digits) {

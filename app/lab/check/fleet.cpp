@@ -6,11 +6,11 @@
 #include "batch/file_list.hpp"
 #include "check/parallel.hpp"
 #include "check/small_d.hpp"
+#include "formats/write_key.hpp"
 #include "io/input.hpp"
 #include "io/progress.hpp"
-#include "keyio/find_key.hpp"
-#include "keyio/write_key.hpp"
 #include "keys/passphrase.hpp"
+#include "keys/reading/read.hpp"
 
 namespace rsakit::check {
 namespace {
@@ -36,9 +36,9 @@ std::vector<std::string> list_files(const app::Arguments& arguments) {
     return files;
 }
 
-Key judge_exponents(const keyio::KeyMaterial& material, std::size_t file) {
-    Key key{
-        file, keyio::spki_fingerprint(material), material.comment, Nat::from_bytes(material.n), {}};
+Key judge_exponents(const formats::Entry& entry, std::size_t file) {
+    const rsa::KeyMaterial& material = entry.key;
+    Key key{file, formats::spki_fingerprint(material), entry.name, Nat::from_bytes(material.n), {}};
     const Nat e = Nat::from_bytes(material.e);
     key.verdict.add(small_d, wiener_factor(key.n, e));
     if (e == 1 || d_is_below_fips_bound(material)) key.verdict.findings.set(small_d);
@@ -71,23 +71,24 @@ public:
             }
             const SecretBytes bytes = input.read_up_to(max_key_file_size + 1);
             prefix = input.name() + ": ";
-            const keyio::Inventory found = keyio::list_keys(bytes, part_, [&] {
+            const auto found = keys::inventory(bytes, part_, [&] {
                 const std::lock_guard one_prompt(mutex_);
                 return passphrases_.to_unlock(input.name());
             });
-            contents.other_kinds = found.other_kinds;
-            for (const std::string& sentence : found.unreadable) {
-                contents.failures.emplace_back(ErrorCode::key, prefix + sentence);
-            }
-            for (const keyio::KeyMaterial& key : found.keys) {
-                if (std::max({key.n.size(), key.e.size(), key.d.size()}) <= max_number_bytes) {
-                    contents.keys.push_back(judge_exponents(key, file));
-                    continue;
-                }
-                const std::string reason = "one of its numbers is over the limit of " +
-                                           std::to_string(max_modulus_bits) + " bits";
-                contents.failures.emplace_back(ErrorCode::key,
-                                               prefix + keyio::unreadable(key, reason).sentence);
+            for (const formats::Entry& entry : found) {
+                const rsa::KeyMaterial& key = entry.key;
+                const bool fits =
+                    std::max({key.n.size(), key.e.size(), key.d.size()}) <= max_number_bytes;
+                const std::string reason = fits ? entry.problem
+                                                : "one of its numbers is over the limit of " +
+                                                      std::to_string(max_modulus_bits) + " bits";
+                if (entry.kind == EntryKind::other)
+                    ++contents.other_kinds;
+                else if (entry.kind == EntryKind::rsa && fits)
+                    contents.keys.push_back(judge_exponents(entry, file));
+                else
+                    contents.failures.emplace_back(
+                        ErrorCode::key, keys::locate(entry, input.name()) + ": " + reason);
             }
         } catch (const Error& error) {
             if (error.code() == ErrorCode::self_check) throw;

@@ -9,11 +9,11 @@
 #include "ec/curve.hpp"
 #include "ec/sec1.hpp"
 #include "engine/estimate.hpp"
+#include "formats/text/base64.hpp"
 #include "frame/arithmetic.hpp"
 #include "frame/long_job.hpp"
 #include "io/messages.hpp"
 #include "io/output.hpp"
-#include "keyio/text/base64.hpp"
 #include "num/inverse.hpp"
 
 namespace rsakit::app {
@@ -91,7 +91,7 @@ void run_gcd(const Arguments& arguments) {
 }
 
 ec::Point parse_point(const ec::Parameters& curve, const std::string& text) {
-    const auto bytes = keyio::decode_hex(text);
+    const auto bytes = formats::decode_hex(text);
     if (!bytes) {
         throw Error(ErrorCode::usage, "the point " + quote(text) +
                                           " is not hex; give its SEC 1 bytes, two digits each");
@@ -122,7 +122,7 @@ void run_ecmul(const Arguments& arguments) {
     plan.raise(curve, element.data());
     report_arithmetic(engine.field_multiplier(prime), engine.prepare({&prime, 1}).reduction(),
                       plan.strategy());
-    io::print(keyio::to_hex(ec::encode_point(parameters, curve.store(element.data()))) + '\n');
+    io::print(formats::to_hex(ec::encode_point(parameters, curve.store(element.data()))) + '\n');
 }
 
 Command mul_command() {

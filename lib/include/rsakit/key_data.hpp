@@ -72,11 +72,20 @@ enum class KeyFormat {
     numbers,  ///< "n = 123", a line for each of n, e, d, p, q and further primes r3, r4 and so on.
 };
 
+/// What a JWK says that its key is for (RFC 7517, sections 4.2 to 4.4). Empty if not given.
+struct KeyUses {
+    std::string alg = {}, use = {};
+    std::optional<std::vector<std::string>> key_ops = {};
+
+    bool restricts() const noexcept { return !alg.empty() || !use.empty() || key_ops; }
+};
+
 struct ExportOptions {
     KeyFormat format = KeyFormat::pkcs8;
     bool der = false;          ///< Binary in place of PEM; for the ASN.1 formats only.
     ByteView passphrase = {};  ///< Encrypts unless empty; for private pkcs8 and ssh only.
     std::string name = {};     ///< The SSH comment or the JWK's `kid`. Other formats have none.
+    KeyUses uses = {};         ///< For a JWK. A public one gets the counterpart of each operation.
 };
 
 }  // namespace rsakit

@@ -14,6 +14,8 @@ struct Options {
     bool allow_variable_time = false;
     /// Private operations work modulo the primes, which with two is about four times as fast.
     bool crt = true;
+    /// Lets a key that is loaded verify, and be encrypted to, although it has under 1024 bits.
+    bool insecure = false;
 };
 
 struct AlgorithmInfo {

@@ -57,7 +57,8 @@ int rsakit_beats_java_and_go(void);
 /* Each name is as `rsakit list` shows it, or null for "auto". The flags are a sum of these. */
 enum {
     RSAKIT_ALLOW_VARIABLE_TIME = 1, /* Lets secrets pass through algorithms that leak them. */
-    RSAKIT_NO_CRT = 2
+    RSAKIT_NO_CRT = 2,
+    RSAKIT_INSECURE = 4 /* Lets a public key of under 1024 bits be loaded. */
 };
 int rsakit_options_new(const char* mul, const char* reduce, const char* exp, unsigned flags,
                        rsakit_options** options);
@@ -212,7 +213,8 @@ int rsakit_key_set_public_key(const rsakit_key_set* set, size_t index, rsakit_pu
 int rsakit_key_set_private_key(const rsakit_key_set* set, size_t index, rsakit_private_key** key);
 /* The public keys, as a JWK set. */
 int rsakit_key_set_export(const rsakit_key_set* set, uint8_t* contents, size_t* size);
-/* RSAKIT_OK if any member signed. Then `index`, unless it is null, says which. */
+/* RSAKIT_OK if a member signed whose JWK, if it has one, lets it verify.
+ * Then `index`, unless it is null, says which. */
 int rsakit_key_set_verify(const rsakit_key_set* set, const rsakit_scheme* scheme,
                           const uint8_t* message, size_t size, const uint8_t* signature,
                           size_t signature_size, size_t* index);

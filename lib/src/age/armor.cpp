@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "keyio/text/base64.hpp"
-#include "keyio/text/text.hpp"
+#include "formats/text/base64.hpp"
+#include "formats/text/text.hpp"
 
 namespace rsakit::age {
 namespace {
@@ -71,7 +71,7 @@ void ArmorWriter::write(ByteView data) {
 }
 
 void ArmorWriter::finish() {
-    if (!pending_.empty()) text_ += keyio::to_base64(pending_) + "\n";
+    if (!pending_.empty()) text_ += formats::to_base64(pending_) + "\n";
     write_(text_ + std::string(armor_end) + "\n");
 }
 
@@ -83,7 +83,7 @@ ArmorReader::ArmorReader(Input& text) : text_(text) {
 std::string_view ArmorReader::next_line() {
     for (;;) {
         const std::string_view raw = text_.read_line(longest_line, "\r\n");
-        const std::string_view line = keyio::trim(raw).text();
+        const std::string_view line = formats::trim(raw).text();
         if (raw != "\n" || !after_return_) ++line_number_;
         after_return_ = !raw.empty() && raw.back() == '\r';
         if (raw.empty() || !line.empty()) return line;
@@ -94,7 +94,7 @@ std::string_view ArmorReader::next_line() {
 std::size_t ArmorReader::read_full_lines(std::uint8_t* buffer, std::size_t size) {
     const ByteView text = text_.peek(longest_line * 16);
     // next_line() stops at the CR of a CRLF.
-    std::size_t used = after_return_ && keyio::starts_with(text, "\n") ? 1 : 0;
+    std::size_t used = after_return_ && formats::starts_with(text, "\n") ? 1 : 0;
     after_return_ = false;
     std::size_t count = 0;
     for (; used + columns + 2 <= text.size() && count + line_bytes <= size; count += line_bytes) {
@@ -115,8 +115,8 @@ void ArmorReader::read_other_line() {
     };
     const std::string_view line = next_line();
     if (line != armor_end) {
-        const auto bytes = keyio::decode_base64(line);
-        if (line.empty() || line.size() > columns || !bytes || keyio::to_base64(*bytes) != line)
+        const auto bytes = formats::decode_base64(line);
+        if (line.empty() || line.size() > columns || !bytes || formats::to_base64(*bytes) != line)
             reject_line();
         pending_.assign(bytes->begin(), bytes->end());
         if (pending_.size() == line_bytes) return;

@@ -1,4 +1,4 @@
-// An age file as PEM. It is public and may be huge, so unlike keyio this base64 uses tables.
+// An age file as PEM. It is public and may be huge, so unlike a key its base64 uses tables.
 #pragma once
 
 #include <string_view>

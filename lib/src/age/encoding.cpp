@@ -4,14 +4,14 @@
 
 #include "age/armor.hpp"
 #include "age/header.hpp"
-#include "keyio/text/base64.hpp"
-#include "keyio/text/pieces.hpp"
-#include "keyio/text/text.hpp"
+#include "formats/text/base64.hpp"
+#include "formats/text/pieces.hpp"
+#include "formats/text/text.hpp"
 
 namespace rsakit::age {
 namespace {
 
-using keyio::starts_with;
+using formats::starts_with;
 
 constexpr auto none = std::string_view::npos;
 constexpr std::size_t telling_size = 1024;
@@ -26,8 +26,8 @@ bool is_binary(ByteView start) {
 /// Whether the file starts with the BEGIN line, and still has line ends.
 bool is_armored(ByteView start) {
     const SecretBytes saved = to_utf8(start);
-    const std::string_view text = keyio::trim(saved).text();
-    return starts_with(text, armor_begin) && keyio::first_line(text).size() < text.size();
+    const std::string_view text = formats::trim(saved).text();
+    return starts_with(text, armor_begin) && formats::first_line(text).size() < text.size();
 }
 
 bool is_plain(ByteView start) {
@@ -37,7 +37,7 @@ bool is_plain(ByteView start) {
 /// The file inside armor that stands in other text, or inside base64 or hex. Empty if there is
 /// none. Its tags protect it, so the reading can be lenient.
 SecretBytes unwrap(ByteView contents) {
-    using namespace keyio;
+    using namespace formats;
     const SecretBytes unescaped = unescape(to_utf8(contents));
     std::string_view text = trim(unescaped).text();
     std::vector<SecretBytes> readings;
@@ -61,16 +61,16 @@ SecretBytes unwrap(ByteView contents) {
 
 bool is_wrapped(ByteView start) {
     start = start.subview(0, longest_preamble);
-    return keyio::contains(keyio::unescape(to_utf8(start)), armor_begin) ||
+    return formats::contains(formats::unescape(to_utf8(start)), armor_begin) ||
            !unwrap(start.subview(0, telling_size)).empty();
 }
 
 /// Armor survives being saved as UTF-16. It refuses any character but ASCII, so it does not matter
 /// that what else does not fit is cut off.
-Reader narrowed(Input& wide, keyio::Charset charset) {
+Reader narrowed(Input& wide, formats::Charset charset) {
     return [&wide, charset](std::uint8_t* buffer, std::size_t size) {
         const ByteView units = wide.peek(size * charset.unit_size);
-        const SecretBytes text = keyio::transcode(units, charset);
+        const SecretBytes text = formats::transcode(units, charset);
         const ByteView fitting = ByteView(text).subview(0, size);
         std::copy(fitting.begin(), fitting.end(), buffer);
         wide.skip(units.size());
@@ -80,7 +80,7 @@ Reader narrowed(Input& wide, keyio::Charset charset) {
 
 void reject_if_saved_as_text(ByteView start) {
     if (!is_binary(start)) return;
-    const keyio::TextEncoding encoding = keyio::detect_encoding(start);
+    const formats::TextEncoding encoding = formats::detect_encoding(start);
     if (encoding.is_wide())
         reject(saved_as_text("as UTF-" + std::to_string(8 * encoding.charset.unit_size)));
     if (encoding.mark_size > 0) reject(saved_as_text("as UTF-8"));
@@ -94,7 +94,7 @@ void without_armor(Input& file, const std::function<void(Input&)>& use) {
         reject_if_saved_as_text(start);
         return use(file);
     }
-    const keyio::TextEncoding encoding = keyio::detect_encoding(start);
+    const formats::TextEncoding encoding = formats::detect_encoding(start);
     file.skip(encoding.mark_size);
     const Reader read_ascii = narrowed(file, encoding.charset);
     Input ascii(read_ascii);

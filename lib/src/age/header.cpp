@@ -4,15 +4,15 @@
 
 #include <rsakit/wording.hpp>
 
-#include "keyio/text/base64.hpp"
-#include "keyio/text/text.hpp"
+#include "formats/text/base64.hpp"
+#include "formats/text/text.hpp"
 #include "ossl/hash.hpp"
 
 namespace rsakit::age {
 namespace {
 
-using keyio::Base64;
-using keyio::starts_with;
+using formats::Base64;
+using formats::starts_with;
 
 constexpr std::size_t columns = 64;
 /// The arguments of a post-quantum stanza take 1,500.
@@ -62,8 +62,8 @@ Stanza read_stanza(std::string_view arguments, Input& input, std::string& text) 
 }  // namespace
 
 std::optional<Bytes> decode_canonical(std::string_view text) {
-    const auto bytes = keyio::decode_base64(text);
-    if (!bytes || keyio::to_base64(*bytes, Base64::unpadded) != text) return std::nullopt;
+    const auto bytes = formats::decode_base64(text);
+    if (!bytes || formats::to_base64(*bytes, Base64::unpadded) != text) return std::nullopt;
     return Bytes(bytes->begin(), bytes->end());
 }
 
@@ -98,12 +98,12 @@ std::string write_header(const std::vector<Stanza>& stanzas, ByteView file_key) 
         text +=
             "-> " + stanza.type + (stanza.arguments.empty() ? "" : " ") + stanza.arguments + "\n";
         // The last line is short, and so empty if the body fills its lines.
-        const std::string body = keyio::to_base64(stanza.body, Base64::unpadded);
+        const std::string body = formats::to_base64(stanza.body, Base64::unpadded);
         for (std::size_t at = 0; at <= body.size(); at += columns)
             text += body.substr(at, columns) + "\n";
     }
     text += "---";
-    text += " " + keyio::to_base64(header_mac(file_key, text), Base64::unpadded) + "\n";
+    text += " " + formats::to_base64(header_mac(file_key, text), Base64::unpadded) + "\n";
     if (stanzas.size() > max_stanzas || text.size() > max_header_size) {
         throw Error(ErrorCode::usage, over_the_limits());
     }

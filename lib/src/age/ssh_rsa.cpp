@@ -4,8 +4,8 @@
 
 #include <rsakit/wording.hpp>
 
-#include "keyio/ssh/ssh.hpp"
-#include "keyio/text/base64.hpp"
+#include "formats/ssh/ssh.hpp"
+#include "formats/text/base64.hpp"
 #include "ossl/hash.hpp"
 #include "rsa/key/keys.hpp"
 
@@ -26,8 +26,8 @@ Oaep wrapping_scheme() {
 
 std::string tag_of(const PublicKey& key) {
     const ossl::Digest hash =
-        ossl::hash(Hash::sha256, keyio::write_ssh_public({rsa::material_of(key)}));
-    return keyio::to_base64({hash.data(), tag_size}, keyio::Base64::unpadded);
+        ossl::hash(Hash::sha256, formats::write_ssh_public(rsa::material_of(key)));
+    return formats::to_base64({hash.data(), tag_size}, formats::Base64::unpadded);
 }
 
 /// A tag's first five digits are those of the key's SSH fingerprint.

@@ -1,35 +1,57 @@
 // The members of PublicKey and PrivateKey that know a file format. They stand apart from the core,
 // so that a program which calls none of them links no reader or writer.
+#include <algorithm>
+
 #include <rsakit/error.hpp>
 #include <rsakit/key_set.hpp>
 #include <rsakit/rsa.hpp>
 
-#include "keyio/jwk/jwk.hpp"
-#include "keyio/write_key.hpp"
+#include "formats/jwk/jwk.hpp"
+#include "formats/write_key.hpp"
 #include "rsa/key/keys.hpp"
 #include "rsa/stack_wiper.hpp"
 
 namespace rsakit {
 namespace {
 
-SecretBytes write_key(rsa::KeyMaterial numbers, const ExportOptions& options) {
-    keyio::KeyMaterial material{std::move(numbers)};
-    material.comment = options.name;
-    return keyio::write_key(material, {options.format, options.der, false, options.passphrase});
+/// A key that is loaded alone leaves its set behind, so it must carry the restrictions itself.
+/// Empty if there are none.
+template <class Key>
+std::optional<rsa::KeyMaterial> restricted(const Key& key, const KeySet& set, Operation signing) {
+    const auto allows = [&](Operation operation) {
+        const auto allowed = [&](const StoredKey& member) {
+            const KeyUses uses = operation == Operation::sign ? KeyUses(member)
+                                                              : formats::public_counterpart(member);
+            return restriction_against(uses, operation).empty();
+        };
+        const auto counts = [](const StoredKey& member) { return member.restricts(); };
+        return std::none_of(set.keys.begin(), set.keys.end(), counts) ||
+               std::any_of(set.keys.begin(), set.keys.end(), [&](const StoredKey& member) {
+                   return counts(member) && allowed(member);
+               });
+    };
+    if (allows(signing) && allows(Operation::encrypt)) return std::nullopt;
+    rsa::KeyMaterial material = rsa::material_of(key);
+    material.for_signatures = allows(signing);
+    material.for_encryption = allows(Operation::encrypt);
+    return material;
 }
 
 }  // namespace
 
 PublicKey PublicKey::load(ByteView contents, const PassphraseSource& passphrase,
                           const Options& options) {
-    return KeySet::load(contents, KeyPart::public_key, passphrase, options).only().public_key;
+    const KeySet set = KeySet::load(contents, KeyPart::public_key, passphrase, options);
+    const PublicKey& key = set.only().public_key;
+    const auto material = restricted(key, set, Operation::verify);
+    return material ? rsa::make_public_key(*material, options) : key;
 }
 
 std::string PublicKey::fingerprint(Fingerprint kind) const {
-    const keyio::KeyMaterial material{rsa::material_of(*this)};
-    if (kind == Fingerprint::jwk) return keyio::jwk_thumbprint(material);
-    return kind == Fingerprint::ssh ? keyio::ssh_fingerprint(material)
-                                    : keyio::spki_fingerprint(material);
+    const rsa::KeyMaterial material = rsa::material_of(*this);
+    if (kind == Fingerprint::jwk) return formats::jwk_thumbprint(material);
+    return kind == Fingerprint::ssh ? formats::ssh_fingerprint(material)
+                                    : formats::spki_fingerprint(material);
 }
 
 std::string PublicKey::to_pem() const {
@@ -41,13 +63,17 @@ Bytes PublicKey::to_der() const {
 }
 
 Bytes PublicKey::export_as(const ExportOptions& options) const {
-    const SecretBytes file = write_key(rsa::material_of(*this), options);
+    const SecretBytes file = formats::write_key(rsa::material_of(*this), options);
     return {file.begin(), file.end()};
 }
 
 PrivateKey PrivateKey::load(ByteView contents, const PassphraseSource& passphrase,
                             const Options& options) {
-    return *KeySet::load(contents, KeyPart::private_key, passphrase, options).only().private_key;
+    const rsa::StackWiper wiper;
+    const KeySet set = KeySet::load(contents, KeyPart::private_key, passphrase, options);
+    const PrivateKey& key = set.only().private_key.value();
+    const auto material = restricted(key, set, Operation::sign);
+    return material ? rsa::make_private_key(*material, options) : key;
 }
 
 SecretBytes PrivateKey::to_pem(ByteView passphrase) const {
@@ -62,7 +88,7 @@ SecretBytes PrivateKey::export_as(const ExportOptions& options) const {
     if (options.format == KeyFormat::spki)
         throw Error(ErrorCode::usage, "spki holds only a public key; export public_key()");
     const rsa::StackWiper wiper;
-    return write_key(rsa::material_of(*this), options);
+    return formats::write_key(rsa::material_of(*this), options);
 }
 
 }  // namespace rsakit

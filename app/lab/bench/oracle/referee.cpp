@@ -6,7 +6,7 @@
 #include "bench/timing/seeded_stream.hpp"
 #include "bench/work/commands.hpp"
 #include "ec/sec1.hpp"
-#include "keyio/write_key.hpp"
+#include "formats/write_key.hpp"
 #include "ossl/hash.hpp"
 
 namespace rsakit::bench {
@@ -87,11 +87,11 @@ void Referee::set_rsa_inputs(Problem& problem, std::size_t batch) {
     if (keys_.count(kind) == 0)
         keys_.emplace(kind, seeded_key(seed_, bits, 0, problem.task.primes));
     problem.key = keys_.at(kind);
-    problem.key_der = keyio::write_key({problem.key}, {KeyFormat::pkcs1, /*der=*/true});
+    problem.key_der = formats::write_key(problem.key, {KeyFormat::pkcs1, /*der=*/true});
     rsa::KeyMaterial public_half;
     public_half.n = problem.key.n;
     public_half.e = problem.key.e;
-    problem.public_der = keyio::write_key({public_half}, {KeyFormat::pkcs1, /*der=*/true});
+    problem.public_der = formats::write_key(public_half, {KeyFormat::pkcs1, /*der=*/true});
     if (verifies(op)) problem.inputs = 2;
 
     LibcryptoKey key(libcrypto_.api(), problem.key_der);

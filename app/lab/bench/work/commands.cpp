@@ -11,11 +11,11 @@
 #include <rsakit/error.hpp>
 #include <rsakit/text.hpp>
 
+#include "formats/write_key.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
 #include "io/system.hpp"
 #include "jwt/token.hpp"
-#include "keyio/write_key.hpp"
 
 namespace rsakit::bench {
 namespace {
@@ -55,7 +55,7 @@ private:
 /// A folder with a key and messages, and the command that signs them.
 struct SignCommand {
     SignCommand(const Problem& problem, std::size_t files)
-        : key(folder.write("key.pem", keyio::write_key({problem.key}, {}), /*secret=*/true)) {
+        : key(folder.write("key.pem", formats::write_key(problem.key, {}), /*secret=*/true)) {
         for (std::size_t i = 0; i < files; ++i) {
             messages.push_back(folder.write(std::to_string(i), problem.messages[i]));
             signatures.push_back(folder.reserve(std::to_string(i) + ".sig"));

@@ -77,6 +77,7 @@ public:
         : options_(what.options), problem_(problem) {}
 
     void call(std::size_t input) {
+        options_.insecure = true;  // Any size can be timed.
         valid_ = PublicKey::load(problem_.public_der, {}, options_)
                      .verify(problem_.messages[0], problem_.signatures[input][0]);
     }

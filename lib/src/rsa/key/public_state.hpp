@@ -41,6 +41,7 @@ struct PublicState {
 
     Lanes lanes;
     Nat e;
+    bool for_signatures, for_encryption;
     bool pss_only;
     std::optional<PssLimits> pss_limits;
 

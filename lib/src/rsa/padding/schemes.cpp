@@ -60,6 +60,9 @@ bool key_allows(const PublicState& key, const SignatureScheme& scheme) noexcept 
 
 SignatureCoding::SignatureCoding(const PublicState& key, const SignatureScheme& scheme)
     : pss_(std::holds_alternative<Pss>(scheme)) {
+    if (!key.for_signatures)
+        throw Error(ErrorCode::key,
+                    "the key's \"use\", \"key_ops\" or \"alg\" rules out signatures");
     if (!key_allows(key, scheme)) throw_restricted(key);
     const Hash hash = hash_of(scheme);
     format_ = {key.bits(), hash, hash};

@@ -1,0 +1,158 @@
+#include "formats/json/json.hpp"
+
+#include "formats/text/base64.hpp"
+#include "formats/text/text.hpp"
+
+namespace rsakit::formats::json {
+namespace {
+
+constexpr auto none = std::string_view::npos;
+
+/// Each step takes what it reads off `rest`, and stops where a fault is.
+struct Parser {
+    std::string_view rest;
+    std::vector<std::string_view>* comments = nullptr;
+    bool too_deep = false;
+
+    /// What is not ASCII counts as a blank, since web pages indent with no-break spaces.
+    void skip_blanks() {
+        constexpr std::size_t shortest_key = 40;
+        while (!rest.empty()) {
+            std::size_t size = 1;
+            if (const std::uint8_t c = ByteView(rest)[0]; c > ' ' && c < 0x80) {
+                const bool block = starts_with(rest, "/*");
+                if (!block && !starts_with(rest, "//")) return;
+                const std::size_t end = rest.find(block ? "*/" : "\n", 2);
+                size = end == none ? rest.size() : end + (block ? 2 : 1);
+                if (comments && size > shortest_key) comments->push_back(rest.substr(2, size - 2));
+            }
+            rest.remove_prefix(size);
+        }
+    }
+
+    bool take(char mark) {
+        skip_blanks();
+        if (rest.empty() || rest[0] != mark) return false;
+        rest.remove_prefix(1);
+        return true;
+    }
+
+    /// A string or a bare word, or empty. No digit of base64 is compared with another.
+    std::string_view scalar() {
+        skip_blanks();
+        std::size_t size = 0;
+        if (!rest.empty() && Value{rest}.is_string()) {
+            for (size = 1; size < rest.size() && rest[size] != rest[0]; ++size)
+                size += rest[size] == '\\' ? 1U : 0U;
+            if (++size > rest.size()) return rest = rest.substr(rest.size());
+        } else {
+            while (size < rest.size() &&
+                   (is_base64_digit(ByteView(rest)[size]) || rest[size] == '.'))
+                ++size;
+        }
+        const std::string_view token = rest.substr(0, size);
+        rest.remove_prefix(size);
+        return token;
+    }
+
+    bool value(std::size_t depth) {
+        const bool is_object = take('{');
+        if (!is_object && !take('[')) return is_literal(scalar());
+        too_deep = depth == max_depth;
+        if (too_deep) return false;
+        const char closing = is_object ? '}' : ']';
+        do {
+            if (take(closing)) return true;
+            if (is_object && (scalar().empty() || !take(':'))) return false;
+            if (!value(depth + 1)) return false;
+        } while (take(','));
+        return take(closing);
+    }
+
+    static bool is_literal(std::string_view token) {
+        if (token.empty()) return false;
+        if (Value{token}.is_string() || token[0] == '-' || (token[0] >= '0' && token[0] <= '9'))
+            return true;
+        return contains(" true false null True False None ", " " + std::string(token) + " ");
+    }
+};
+
+/// Takes a run of \uXXXX off the text. Together they are UTF-16.
+void append_units(SecretBytes& to, std::string_view& text) {
+    SecretBytes units;
+    for (; starts_with(text, "\\u"); text.remove_prefix(6)) {
+        const auto unit = decode_hex(text.substr(2, 4));
+        if (!unit || unit->size() != 2) break;
+        append(units, *unit);
+    }
+    if (units.empty()) {
+        text.remove_prefix(1);
+    } else if (units.size() == 2 && units[0] == 0 && units[1] < 0x80) {
+        to.push_back(units[1]);
+    } else {
+        append(to, transcode(units, utf16be));
+    }
+}
+
+}  // namespace
+
+bool starts_document(std::string_view text) noexcept {
+    Parser parser{text};
+    if (parser.take('{')) return !parser.scalar().empty() && parser.take(':');
+    if (!parser.take('[')) return false;
+    return parser.take('{') || parser.take('[') || parser.take('"') || parser.take('\'');
+}
+
+Extent measure(std::string_view text) {
+    Extent extent{};
+    Parser parser{text, &extent.comments};
+    if (!parser.value(0)) {
+        extent.fault = parser.too_deep       ? Extent::too_deep
+                       : parser.rest.empty() ? Extent::cut_short
+                                             : Extent::syntax;
+    }
+    extent.end = parser.rest.data();
+    return extent;
+}
+
+SecretBytes Value::contents() const {
+    std::string_view rest = without_quotes(source);
+    SecretBytes result;
+    for (std::size_t at = 0; (at = rest.find('\\')) != none;) {
+        append(result, rest.substr(0, at));
+        rest.remove_prefix(at);
+        if (rest[1] == 'u') {
+            append_units(result, rest);
+            continue;
+        }
+        const std::size_t control = std::string_view("bfnrt").find(rest[1]);
+        append(result, control == none ? rest.substr(1, 1)
+                                       : std::string_view("\b\f\n\r\t").substr(control, 1));
+        rest.remove_prefix(2);
+    }
+    append(result, rest);
+    return result;
+}
+
+std::string Value::text() const {
+    if (!contains(source, "\\")) return std::string(without_quotes(source));
+    return std::string(ByteView(contents()).text());
+}
+
+bool Items::next() {
+    Parser parser{rest_};
+    parser.take(',');
+    if (parser.take('}') || parser.take(']')) return false;
+    if (has_names_) {
+        name = {parser.scalar()};
+        parser.take(':');
+    }
+    parser.skip_blanks();
+    const char* start = parser.rest.data();
+    parser.value(0);
+    rest_ = parser.rest;
+    value = {span(start, rest_.data())};
+    return true;
+}
+
+}  // namespace rsakit::formats::json

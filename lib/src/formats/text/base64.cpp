@@ -1,0 +1,179 @@
+#include "formats/text/base64.hpp"
+
+#include <algorithm>
+
+#include "base/ct.hpp"
+#include "formats/text/text.hpp"
+
+namespace rsakit::formats {
+namespace {
+
+/// All ones if low <= c <= high, for values below 256.
+Limb within(Limb c, Limb low, Limb high) noexcept {
+    return ct::barrier(0 - (((low - 1 - c) & (c - high - 1)) >> 63));
+}
+
+/// One more than the digit's value, or 0 if `c` is no digit.
+Limb base64_rank(Limb c) noexcept {
+    return (within(c, 'A', 'Z') & (c - 'A' + 1)) | (within(c, 'a', 'z') & (c - 'a' + 27)) |
+           (within(c, '0', '9') & (c - '0' + 53)) |
+           ((within(c, '+', '+') | within(c, '-', '-')) & 63) |
+           ((within(c, '/', '/') | within(c, '_', '_')) & 64);
+}
+
+Limb hex_rank(Limb c) noexcept {
+    return (within(c, '0', '9') & (c - '0' + 1)) | (within(c | 0x20, 'a', 'f') & ((c & 7) + 10));
+}
+
+/// Where the digits are is the layout of the text, not its secret.
+bool is_digit(Limb rank) noexcept {
+    return !ct::is_zero(rank).declassify();
+}
+
+std::uint8_t base64_digit(Limb value, Base64 style) noexcept {
+    const bool url = style == Base64::url;
+    return static_cast<std::uint8_t>(
+        (within(value, 0, 25) & (value + 'A')) | (within(value, 26, 51) & (value - 26 + 'a')) |
+        (within(value, 52, 61) & (value - 52 + '0')) | (within(value, 62, 62) & (url ? '-' : '+')) |
+        (within(value, 63, 63) & (url ? '_' : '/')));
+}
+
+/// Packs digits of a few bits into bytes.
+class BitPacker {
+public:
+    explicit BitPacker(std::size_t most_bytes) { bytes.reserve(most_bytes); }
+
+    void push(Limb digit, std::size_t bits) {
+        pending_ = pending_ << bits | digit;
+        spare_bits += bits;
+        if (spare_bits < 8) return;
+        spare_bits -= 8;
+        bytes.push_back(static_cast<std::uint8_t>(pending_ >> spare_bits));
+    }
+
+    SecretBytes bytes;
+    std::size_t spare_bits = 0;
+
+private:
+    Limb pending_ = 0;
+};
+
+}  // namespace
+
+bool is_base64_digit(std::uint8_t c) noexcept {
+    return is_digit(base64_rank(c));
+}
+
+std::size_t count_base64_digits(ByteView text) noexcept {
+    std::size_t count = 0;
+    while (count < text.size() && is_base64_digit(text[count])) ++count;
+    return count;
+}
+
+ByteView first_base64_word(ByteView text) noexcept {
+    std::size_t start = 0;
+    while (start < text.size() && (text[start] <= ' ' || !is_base64_digit(text[start]))) ++start;
+    return text.subview(start, count_base64_digits(text.subview(start)));
+}
+
+std::vector<ByteView> base64_words(ByteView text) {
+    std::vector<ByteView> words;
+    for (ByteView word; !(word = first_base64_word(text)).empty();) {
+        words.push_back(word);
+        text = text.subview(static_cast<std::size_t>(word.end() - text.begin()));
+    }
+    return words;
+}
+
+SecretBytes encode_base64(ByteView data, Base64 style, std::size_t columns) {
+    const std::size_t digits = divide_up(data.size() * 8, 6);
+    const std::size_t length = style == Base64::padded ? round_up(digits, 4) : digits;
+    SecretBytes text;
+    text.reserve(length + (columns == 0 ? 0 : length / columns + 1));
+    const auto byte_at = [&](std::size_t i) -> Limb { return i < data.size() ? data[i] : 0; };
+    for (std::size_t i = 0, column = 0; i < length; ++i) {
+        const std::size_t bit = 6 * i;
+        const Limb pair = byte_at(bit / 8) << 8 | byte_at(bit / 8 + 1);
+        text.push_back(i < digits ? base64_digit(pair >> (10 - bit % 8) & 63, style) : '=');
+        if (columns != 0 && (++column == columns || i + 1 == length)) {
+            text.push_back('\n');
+            column = 0;
+        }
+    }
+    return text;
+}
+
+std::string to_base64(ByteView data, Base64 style) {
+    const SecretBytes text = encode_base64(data, style);
+    return {text.begin(), text.end()};
+}
+
+std::optional<SecretBytes> decode_base64(ByteView text) {
+    BitPacker packer(text.size() * 3 / 4);
+    bool padded = false;
+    for (const std::uint8_t c : text) {
+        if (const Limb rank = base64_rank(c); is_digit(rank)) {
+            if (padded) return std::nullopt;
+            packer.push(rank - 1, 6);
+        } else if (c == '=') {
+            padded = true;
+        } else if (!is_space(c)) {
+            return std::nullopt;
+        }
+    }
+    return std::move(packer.bytes);
+}
+
+SecretBytes join(const std::vector<ByteView>& words) {
+    std::size_t size = 0;
+    for (const ByteView word : words) size += word.size();
+    SecretBytes digits;
+    digits.reserve(size);
+    for (const ByteView word : words) append(digits, word);
+    return digits;
+}
+
+SecretBytes decode_words(const std::vector<ByteView>& words) {
+    return *decode_base64(join(words));
+}
+
+std::optional<SecretBytes> decode_whole_base64(ByteView text) {
+    if (std::count_if(text.begin(), text.end(), is_base64_digit) % 4 == 1) return std::nullopt;
+    return decode_base64(text);
+}
+
+SecretBytes spaces_as_plus(ByteView text) {
+    SecretBytes restored;
+    restored.reserve(text.size());
+    for (const Limb c : text)
+        restored.push_back(static_cast<std::uint8_t>(ct::equal(c, ' ').select('+', c)));
+    return restored;
+}
+
+std::string to_hex(ByteView data) {
+    std::string text;
+    text.reserve(2 * data.size());
+    for (const Limb byte : data) {
+        for (const Limb value : {byte >> 4, byte & 15}) {
+            text += static_cast<char>(value + '0' + (within(value, 10, 15) & ('a' - '0' - 10)));
+        }
+    }
+    return text;
+}
+
+std::optional<SecretBytes> decode_hex(ByteView text) {
+    text = trim(text);
+    if (starts_with(text, "0x")) text = text.subview(2);
+    BitPacker packer(text.size() / 2);
+    for (const std::uint8_t c : text) {
+        if (const Limb rank = hex_rank(c); is_digit(rank)) {
+            packer.push(rank - 1, 4);
+        } else if (c != ':' && !is_space(c)) {
+            return std::nullopt;
+        }
+    }
+    if (packer.spare_bits != 0) return std::nullopt;
+    return std::move(packer.bytes);
+}
+
+}  // namespace rsakit::formats

@@ -1,0 +1,20 @@
+// Moving the entries of a set between its members and the rest.
+#pragma once
+
+#include <rsakit/key_set.hpp>
+
+namespace rsakit::keys {
+
+/// Applies the rules that KeySet::load describes.
+void sort_out_as_loaded(KeySet& set, KeyPart part);
+/// Takes out the members that another entry revokes.
+void revoke(KeySet& set);
+/// Sets `left_out`.
+void word_left_out(KeySet& set);
+
+/// Throws the key error that best says why there is no member, if there is none.
+void require_member(const KeySet& set);
+/// A key error that starts with the name of the set's file, if it has only one.
+[[noreturn]] void refuse_set(const KeySet& set, const std::string& reason);
+
+}  // namespace rsakit::keys
