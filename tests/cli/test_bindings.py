@@ -157,7 +157,7 @@ class Go(CliTest):
 
     def test_it_agrees_with_crypto_rsa_and_serves_real_clients(self):
         self.build()
-        said = self.tool("./tests", *(["-long"] if LONG else []), env=ON).out
+        said = self.tool("./tests", "-long" if LONG else "-test.timeout=5m", env=ON).out
         self.assertIn("rsakit is active", said)
         print(said)
 

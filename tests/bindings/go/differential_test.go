@@ -48,7 +48,8 @@ type sides struct {
 	random  *rand.Rand
 }
 
-// repeated gives the same salt even to a release of Go that skips a byte at random.
+// repeated gives the same salt even to a release of Go that skips a byte at random. Keep it
+// under 128: Go 1.19 draws its blinding factor again until it is less than the modulus.
 type repeated byte
 
 func (r repeated) Read(data []byte) (int, error) {
@@ -75,18 +76,18 @@ func (s sides) signatures(hash crypto.Hash) {
 		options = append(options, &rsa.PSSOptions{Hash: hash, SaltLength: salt})
 	}
 	for _, opts := range options {
-		source := repeated(s.random.Int())
-		stock := of(s.stock.Sign(source, digest, opts))
+		source := repeated(1 + s.random.Intn(127))
+		stock := sign(s.stock, source, digest, opts)
 		var expected work
 		if stock.err == nil && opts.HashFunc() != 0 {
 			expected.sign = s.ifTaken(hash)
 		}
 		takes(s.t, expected, func() {
-			agree(s.t, stock, of(s.private.Sign(source, digest, opts)), opts)
+			agree(s.t, stock, sign(s.private, source, digest, opts), opts)
 		})
 		if opts.HashFunc() != 0 {
-			agree(s.t, of(s.stock.Sign(source, digest[1:], opts)),
-				of(s.private.Sign(source, digest[1:], opts)), opts)
+			agree(s.t, sign(s.stock, source, digest[1:], opts),
+				sign(s.private, source, digest[1:], opts), opts)
 		}
 		if stock.err != nil {
 			continue
@@ -100,6 +101,12 @@ func (s sides) signatures(hash crypto.Hash) {
 		for _, signature := range s.damaged(stock.data) {
 			s.verify(hash, digest, signature, 0)
 		}
+		if rsakit.Status().Active && s.ifTaken(hash) == 1 {
+			// Go 1.19 accepts this, against RFC 8017, so it is no oracle here.
+			beyond, refusal := s.plusModulus(stock.data), of(nil, rsa.ErrVerification)
+			agree(s.t, refusal, of(nil, s.public.VerifyPKCS1v15(hash, digest, beyond)))
+			agree(s.t, refusal, of(nil, s.public.VerifyPSS(hash, digest, beyond, nil)))
+		}
 	}
 }
 
@@ -111,8 +118,25 @@ func (s sides) verify(hash crypto.Hash, digest, signature []byte, salt int) {
 	}
 	agree(s.t, of(nil, rsa.VerifyPKCS1v15(key, hash, digest, signature)),
 		of(nil, s.public.VerifyPKCS1v15(hash, digest, signature)), hash)
-	agree(s.t, of(nil, rsa.VerifyPSS(key, hash, digest, signature, opts)),
-		of(nil, s.public.VerifyPSS(hash, digest, signature, opts)), hash, salt)
+	agree(s.t, verdict(func() error { return rsa.VerifyPSS(key, hash, digest, signature, opts) }),
+		verdict(func() error { return s.public.VerifyPSS(hash, digest, signature, opts) }), hash, salt)
+}
+
+// Go 1.19 panics at a negative salt length.
+func (o *outcome) catch() {
+	if thrown := recover(); thrown != nil {
+		o.err = fmt.Errorf("panic: %v", thrown)
+	}
+}
+
+func sign(key crypto.Signer, random io.Reader, digest []byte, opts crypto.SignerOpts) (o outcome) {
+	defer o.catch()
+	return of(key.Sign(random, digest, opts))
+}
+
+func verdict(verify func() error) (o outcome) {
+	defer o.catch()
+	return of(nil, verify())
 }
 
 func (s sides) flipped(data []byte) []byte {
@@ -123,8 +147,11 @@ func (s sides) flipped(data []byte) []byte {
 
 func (s sides) damaged(block []byte) [][]byte {
 	return [][]byte{s.flipped(block), block[1:], append([]byte{0}, block...), nil,
-		make([]byte, len(block)), s.stock.N.Bytes(),
-		new(big.Int).Add(s.stock.N, new(big.Int).SetBytes(block)).Bytes()}
+		make([]byte, len(block)), s.stock.N.Bytes()}
+}
+
+func (s sides) plusModulus(block []byte) []byte {
+	return new(big.Int).Add(s.stock.N, new(big.Int).SetBytes(block)).Bytes()
 }
 
 func (s sides) decrypt(ciphertext []byte, opts crypto.DecrypterOpts) {
@@ -147,7 +174,7 @@ func (s sides) oaep(hash crypto.Hash) {
 		takes(s.t, work{decrypt: s.ifTaken(hash)}, func() { s.decrypt(ciphertext, opts) })
 	}
 	s.decrypt(ciphertext, &rsa.OAEPOptions{Hash: hash, Label: []byte("another")})
-	for _, damaged := range s.damaged(ciphertext) {
+	for _, damaged := range append(s.damaged(ciphertext), s.plusModulus(ciphertext)) {
 		s.decrypt(damaged, opts)
 	}
 }
