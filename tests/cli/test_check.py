@@ -1,6 +1,7 @@
 """`check`: each finding on a key made for it, and on one just past the limit in the manual."""
 
 import base64
+import hashlib
 import json
 import math
 import os
@@ -81,6 +82,13 @@ class CheckTest(CliTest):
 
 
 class Findings(CheckTest):
+    def test_bad_exponent(self):
+        n = self.prime() * self.prime(300)
+        for e in (2, 65536, n, n + 2, 2**16400 + 1):
+            self.expect("bad_exponent", n, e=e)
+        self.expect("small_d bad_exponent", n, e=1)
+        self.expect("", n, e=3)
+
     def test_too_small(self):
         n = self.prime(1024) * self.prime(1023)
         self.write("key", ssh_line(n))
@@ -211,7 +219,7 @@ class SharedFactors(CheckTest):
         moduli = [primes[i] * primes[i + 1] for i in range(0, 600, 2)] + [primes[77] * primes[600]]
         self.assertEqual(sum(not line["ok"] for line in self.survey(moduli)), 2)
         result = self.rsakit("check", "38", "300", code=REJECTED)
-        self.assertIn("shares with 300: 256-bit key SHA256:", result.out)
+        self.assertIn("shares with 300:1: 256-bit key SHA256:", result.out)
         self.assertNotIn(str(primes[77])[:12], result.out + result.err)
 
     def test_both_primes_shared(self):
@@ -272,8 +280,18 @@ class Files(CheckTest):
             locked = ("--to", form, "--encrypt", "--new-pass-env", "PASS", "-o", form)
             self.rsakit("key", self.key(), *locked, env=env)
         self.rsakit("check", "three", "ssh")
+        self.refused(BAD_KEY, "private part", "check", "ssh", "--pass-env", "P", env={"P": "x"})
         self.refused(BAD_KEY, "--pass-file", "check", "pkcs8")
         self.assertIn("1 RSA key", self.rsakit("check", "pkcs8", "--pass-env", "PASS", env=env).err)
+
+    def test_a_locked_key_hides_nothing_beside_it(self):
+        locked = self.rsakit("key", self.key(), "--encrypt", "--pass-env", "P", env={"P": "right"})
+        self.write("both", locked.data + self.read(self.key("weak", 1024) + ".pub"))
+        for options in ((), ("--pass-env", "P")):
+            result = self.rsakit("check", "both", *options, env={"P": "wrong"}, code=REJECTED)
+            self.assertIn("too_small", result.out)
+            self.assertRegex(result.err, "not tested: 'both', line 1.*passphrase")
+            self.rsakit("check", "both", "--min-bits", 0, *options, env={"P": "x"}, code=BAD_KEY)
 
     def test_one_unreadable_file_does_not_stop_the_rest(self):
         good = ssh_line(self.prime() * self.prime(300))
@@ -283,11 +301,47 @@ class Files(CheckTest):
         os.mkdir(self.folder / "folder")
         for name, code in (("missing", IO_FAILED), ("folder", IO_FAILED), ("notes", BAD_KEY)):
             self.assertEqual(len(self.lines(name, self.key(), code=code)), 1)
+        self.lines("missing", "notes", code=BAD_KEY)
         for name in ("cut", "long"):
             self.assertEqual(len(self.lines(name, code=BAD_KEY)), 1)
         result = self.rsakit("check", "missing", "notes", "cut", code=REJECTED)
-        for phrase in ("'missing'", "'notes'", "'cut'", "1 with findings; 3 could not be read"):
+        for phrase in ("'missing'", "'notes'", "'cut'", "1 with findings; 3 could not be tested"):
             self.assertIn(phrase, result.err)
+
+    def test_each_key_is_located(self):
+        weak, good = 3 * self.prime(), self.prime() * self.prime(300)
+        self.write("hosts", f"# hosts\nold.example,10.0.0.1 {ssh_line(weak, name='root')}")
+        self.write("users", "\n\n" + ssh_line(good, name="ada@work"))
+        self.write("jwks", json.dumps({"keys": [{**jwk(n=good, e=E), "kid": "one"}]}))
+        found = self.lines("hosts", "users", "jwks")
+        places = [(line["line"], line["name"]) for line in found]
+        self.assertEqual(places, [(2, "old.example,10.0.0.1"), (3, "ada@work"), (1, "one")])
+        digest = hashlib.sha256(base64.b64decode(ssh_line(weak).split()[1])).digest()
+        fingerprint = "SHA256:" + base64.b64encode(digest).decode().rstrip("=")
+        self.assertEqual(found[0]["ssh_fingerprint"], fingerprint)
+        shown = self.rsakit("check", "hosts", code=REJECTED).out
+        self.assertRegex(shown, rf"^hosts:2: .*old\.example.* {re.escape(fingerprint)}: ")
+
+    def test_keys_that_only_check_reads(self):
+        n = self.prime() * self.prime()
+        numbers = b"".join(x.bit_length().to_bytes(2, "big") + big_endian(x) for x in (n, E))
+        body = b"\4\0\0\0\1\1" + numbers
+        packet = b"\x99" + len(body).to_bytes(2, "big") + body
+        armor = "-----%s PGP PUBLIC KEY BLOCK-----\n"
+        record = base64.b64encode(b"\3\1\0\1" + big_endian(n)).decode()
+        good = self.rsakit("key", self.key(), "--public", "--to", "ssh").out
+        for contents in (
+            packet,
+            f"{armor % 'BEGIN'}\n{base64.encodebytes(packet).decode()}{armor % 'END'}",
+            f"example.com. 3600 IN DNSKEY 256 3 8 {record}\n",
+            f"{good}512 {E} {n} old\n",
+            f"{good}# {ssh_line(n)}",
+            f"{good}@revoked * {ssh_line(n)}",
+            f"{good}cert-authority {ssh_line(n)}",
+        ):
+            with self.subTest(contents):
+                result = self.rsakit("check", self.write("keys", contents), code=REJECTED)
+                self.assertRegex(result.out, "512-bit key.*too_small")
 
     def test_lists_and_names(self):
         name = self.write("a\x1b[2J", ssh_line(3 * self.prime(), name="\x1b[31m"))
@@ -315,6 +369,6 @@ class Files(CheckTest):
         manual = (ROOT / "docs/reference/check.md").read_text()
         source = (ROOT / "app/lab/check/findings.hpp").read_text()
         names = re.findall(r'\{"(\w+)",', source)
-        self.assertEqual(len(names), 10)
+        self.assertEqual(len(names), 11)
         for name in names:
             self.assertIn(f"| `{name}`", manual)

@@ -177,9 +177,8 @@ class Passphrases(CliTest):
             "changed",
             env=secrets,
         )
-        result = self.rsakit("key", "changed", "--pass-env", "NEW", "--to", "pkcs8", env=secrets)
+        result = self.rsakit("key", "changed", "--pass-env", "NEW", "--decrypt", env=secrets)
         self.assertEqual(result.data, self.read("key"))
-        self.assertIn("without a passphrase", result.err)
 
     def test_the_prompt_hides_what_is_typed(self):
         terminal = Terminal(self, "keygen", "-b", "2048", "--encrypt", "-o", "new")
@@ -210,7 +209,7 @@ class OnATerminal(CliTest):
         self.rsakit("encrypt", "-k", "key", "-o", "binary", stdin=b"\x1b[2J")
         for line in (
             "sign -k key key.pub -o -",
-            "encrypt -k key key.pub",
+            "encrypt -k key binary",
             "key key --der",
             "decrypt -k key binary",
         ):

@@ -31,6 +31,7 @@ class Digests(CliTest):
                 f"sha256:{short} {short[:32]}",
                 f"SHA256 (a) = {base64_of(self.sha256)}",
                 f"{base64_of(self.sha256)} a",
+                f"(stdin)= {short}",
                 self.sha256.hex(" "),
                 textwrap.fill(short, 60),
             ),
@@ -59,6 +60,10 @@ class Digests(CliTest):
             (f"SHA256 (a) = {short} SHA256 (b) = {short[::-1]}", "several"),
             (f"{short} {short[:32]}", "give the digest alone"),
             (" ".join(textwrap.wrap(base64_of(self.sha512), 64)), "give the digest alone"),
+            (f"{short} {short[:32]} name", "give the digest alone"),
+            (f"{short} {self.sha512.hex()}", "give the digest alone"),
+            (f"{base64_of(self.sha384)} {base64_of(self.sha512)[65:]}", "give the digest alone"),
+            (f"{'release-A' * 5:.43} {short}", "several"),
             (f"{short}rsakit-linux-amd64-big", "pairs of hex digits"),
             (base64_of(self.sha384) + "A", "takes hex or base64"),
             (f"{self.sha256.hex(' ')} {md5}", "takes hex or base64"),
@@ -102,4 +107,6 @@ class Blocks(CliTest):
             with self.subTest(text):
                 self.refused(REJECTED, "failed", "decrypt", "-k", "key", stdin=text.encode())
         foreign = "!".join(textwrap.wrap(base64_of(one), 9)).replace("!", "!!", 1)[:-40].encode()
-        self.refused(REJECTED, "not one value in plain base64", "decrypt", "-k", "key", stdin=foreign)
+        self.refused(
+            REJECTED, "not one value in plain base64", "decrypt", "-k", "key", stdin=foreign
+        )

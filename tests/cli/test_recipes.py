@@ -58,6 +58,10 @@ BAD_INPUT = {
         ("-o restored.tar", cut("papers.tar.age")),
         ("--format oaep", "head -c 319 /dev/zero > secret.txt"),
     ],
+    "guide/audit-keys.md": [
+        ("check fleet/authorized_keys", "truncate -s 99 fleet/authorized_keys"),
+        ("find fleet", "rsakit keygen -q --insecure -b 1024 -o fleet/old.pem"),
+    ],
     "reference/commands.md": [("verify -k key.pem.pub a.txt b.txt", changed("b.txt"))],
     "reference/interop.md#openssl": [("dgst -verify", changed("message"))],
     "reference/interop.md#age": [("age -d", cut("message.age"))],

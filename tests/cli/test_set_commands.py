@@ -2,7 +2,7 @@
 
 import json
 
-from support import BAD_KEY, REJECTED, USAGE, CliTest, needs
+from support import BAD_KEY, REJECTED, USAGE, CliTest
 
 
 class Sets(CliTest):
@@ -70,20 +70,6 @@ class Sets(CliTest):
             self.assertEqual(self.rsakit("decrypt", "-k", key, stdin=data.data).out, "hello\n")
         sealed = self.rsakit("encrypt", "-k", "public.json", "--kid", "new", "file").data
         self.refused(REJECTED, "wrong key", "decrypt", "-k", "old", stdin=sealed)
-
-    @needs("ssh-keygen")
-    def test_each_key_left_out_is_named(self):
-        self.tool("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "laptop", "-f", "ed")
-        self.key("tiny", 512)
-        lines = [
-            self.rsakit("key", name, "--public", "--to", "ssh").out for name in ("old", "tiny")
-        ]
-        self.write("list", self.read("ed.pub").decode() + lines[0] + lines[1].strip() + " toy\n")
-        result = self.rsakit("encrypt", "-q", "-k", "list", "file")
-        self.assertRegex(result.err, r"not a recipient.*laptop.*Ed25519")
-        self.assertRegex(result.err, r"not a recipient.*toy.*too small")
-        self.assertEqual(self.rsakit("decrypt", "-k", "old", stdin=result.data).out, "hello\n")
-        self.refused(BAD_KEY, "too small", "encrypt", "-k", "old.pub", "-k", "tiny.pub", "file")
 
     def test_a_bundle_of_certificates_is_no_list_of_recipients(self):
         self.tool("openssl", "ecparam", "-genkey", "-name", "prime256v1", "-out", "curve")

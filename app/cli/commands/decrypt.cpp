@@ -18,7 +18,7 @@ namespace {
 
 /// The same whatever went wrong: a hint drawn from the padding would let an attacker decrypt.
 constexpr const char* block_rejected =
-    "decryption failed: the key, the format, a hash or the label is wrong, or the data is damaged "
+    "the key, the format, a hash or the label is wrong, or the data is damaged "
     "(Java's OAEP \"SHA-256\" needs --mgf1-hash sha1; the default OAEP of openssl and Node "
     "needs --hash sha1)";
 
@@ -60,62 +60,69 @@ private:
     SecretBytes held_;
 };
 
-/// Says only what anybody with the public keys could find out.
-void refuse_what_is_no_ciphertext(const KeySet& keys, const EncryptionScheme& scheme,
-                                  ByteView contents, const Bytes& block) {
-    const auto refuse = [](const std::string& fact) {
-        throw Error(ErrorCode::rejected, "decryption failed: " + fact);
-    };
-    if (!fits_a_key(block.size(), keys)) refuse(explain_misfit("ciphertext", contents, keys));
-    if (std::holds_alternative<Raw>(scheme)) return;
+[[noreturn]] void fail(const std::string& reason) {
+    throw Error(ErrorCode::rejected, "decryption failed: " + reason);
+}
 
-    // PSS is passed over, since a ciphertext can read as that by chance.
-    const InspectedSignature inspected = inspect(keys, {block}).front();
+/// Says only what anybody with the public key could find out.
+void refuse_signature(const PublicKey& key, const Bytes& block) {
+    const InspectedSignature inspected = inspect(key, {block}).front();
     std::vector<Bytes> digests;
     for (const Hash hash : inspected.hashes()) digests.emplace_back(digest_size(hash));
     const Verdict verdict = inspected.judge(digests);
     if (verdict.outcome == Outcome::nonstandard)
-        refuse("the private key made this block, not the public one: " + verdict.detail);
+        fail("the private key made this block, not the public one: " + verdict.detail);
+    // PSS is passed over, since a ciphertext can read as that by chance.
     if (verdict.scheme && std::holds_alternative<Pkcs1v15>(*verdict.scheme))
-        refuse("this is a signature by the key, not a ciphertext; use 'rsakit verify'");
+        fail("this is a signature by the key, not a ciphertext; use 'rsakit verify'");
 }
 
-SecretBytes decrypt_block(const KeySet& keys, const EncryptionScheme& scheme, ByteView contents) {
-    const Bytes block = read_block(contents, keys);
-    std::vector<PrivateKey> suited;
-    std::optional<Error> unsuited;
+bool suits(const PublicKey& key, const EncryptionScheme& scheme) {
+    const Oaep* oaep = std::get_if<Oaep>(&scheme);
+    const std::size_t padding = oaep == nullptr ? 0 : 2 * digest_size(oaep->hash) + 2;
+    return !key.describe().pss_only && (key.bits() + 7) / 8 >= padding;
+}
+
+/// What was encrypted before a key had its `alg` must open too, so the plain default is tried next.
+SecretBytes decrypt_block(const Arguments& arguments, const KeySet& keys,
+                          const EncryptionScheme& scheme, ByteView contents) {
+    std::vector<std::pair<PrivateKey, EncryptionScheme>> attempts;
     for (const StoredKey& key : keys.keys) {
-        try {
-            key.public_key.max_message_size(scheme);
-            suited.push_back(key.private_key.value());
-        } catch (const Error& error) {
-            unsuited = error;
-        }
+        const EncryptionScheme own = with_default_of(key, arguments, scheme);
+        if (suits(key.public_key, own)) attempts.emplace_back(key.private_key.value(), own);
+        if (suits(key.public_key, scheme) && !same_padding(own, scheme))
+            attempts.emplace_back(key.private_key.value(), scheme);
     }
-    if (suited.empty()) throw Error(unsuited.value());
-    refuse_what_is_no_ciphertext(keys, scheme, contents, block);
-    for (const PrivateKey& key : suited) {
-        if (auto message = key.decrypt(block, scheme)) return std::move(*message);
+    if (attempts.empty()) keys.keys.front().public_key.max_message_size(scheme);  // It says why.
+
+    const Bytes block = read_block(contents, keys);
+    if (!fits_a_key(block.size(), keys)) fail(explain_misfit("ciphertext", contents, keys));
+    for (const auto& [key, padding] : attempts) {
+        if (!std::holds_alternative<Raw>(padding)) refuse_signature(key.public_key(), block);
+        if (auto message = key.decrypt(block, padding)) return std::move(*message);
     }
-    throw Error(ErrorCode::rejected, block_rejected);
+    fail(block_rejected);
 }
 
-/// Without padding that can fail, nothing would tell which of several keys is the right one.
+void refuse_public_keys(const KeySet& set) {
+    const auto is_public = [](const ExcludedKey& key) { return key.why == Exclusion::public_only; };
+    if (!set.keys.empty() || set.excluded.empty() ||
+        !std::all_of(set.excluded.begin(), set.excluded.end(), is_public))
+        return;
+    throw Error(ErrorCode::key,
+                set.explain(set.excluded.front()) +
+                    "; data that was \"encrypted with the private key\" is a signature, which "
+                    "'openssl pkeyutl -verifyrecover -pubin -inkey KEY -in FILE' recovers");
+}
+
 KeySet keys_to_try(const Arguments& arguments, KeyReader& reader) {
     const std::string format = arguments.text("format");
-    try {
-        if (format != "pkcs1" && format != "raw") return reader.read(KeyPart::private_key);
-        KeySet one;
-        one.keys = {reader.read_one(KeyPart::private_key)};
-        return one;
-    } catch (const Error& error) {
-        const std::string message = error.what();
-        if (format == "age" || message.find("needs the private one") == std::string::npos) throw;
-        throw Error(error.code(),
-                    message +
-                        "; data that was \"encrypted with the private key\" is a signature, which "
-                        "'openssl pkeyutl -verifyrecover -pubin -inkey KEY -in FILE' recovers");
-    }
+    KeySet set = reader.read_chosen(KeyPart::private_key);
+    if (format != "age") refuse_public_keys(set);
+    if (format != "pkcs1" && format != "raw") return reader.members(set, Operation::decrypt);
+    // Without padding that can fail, nothing would tell which of several keys is the right one.
+    set.keys = {reader.only(set, Operation::decrypt)};
+    return set;
 }
 
 /// `start` has been read from the input already.
@@ -146,7 +153,7 @@ void run_decrypt(const Arguments& arguments) {
     const SecretBytes start = input.read_up_to(max_block_file_size);
     if (!arguments.has("format") && age::recognize(start)) scheme = block_scheme(arguments, "age");
     if (scheme)
-        output.write(decrypt_block(keys, *scheme, start));
+        output.write(decrypt_block(arguments, keys, *scheme, start));
     else
         decrypt_stream(keys, start, input, output);
     output.commit();

@@ -37,15 +37,22 @@ void encrypt_stream(const std::vector<PublicKey>& keys, io::Input& input, io::Ou
 }
 
 void run_encrypt(const Arguments& arguments) {
-    const std::optional<EncryptionScheme> scheme =
+    std::optional<EncryptionScheme> scheme =
         block_scheme(arguments, arguments.text("format", "age"));
     KeyReader reader(arguments);
-    const std::vector<PublicKey> keys =
-        scheme ? std::vector{reader.read_one(KeyPart::public_key).public_key}
-               : recipients_in(reader.read_each(KeyPart::public_key));
+    const KeySet set = reader.read_chosen(KeyPart::public_key);
+    std::vector<PublicKey> keys;
+    if (scheme) {
+        const StoredKey key = reader.only(set, Operation::encrypt);
+        scheme = encrypting_scheme(key, arguments, *scheme);
+        keys = {key.public_key};
+    } else {
+        keys = age_recipients(arguments, reader.members(set, Operation::encrypt));
+    }
 
     const bool armored = arguments.has("armor");
     io::Input input(arguments.positional(0, "-"));
+    refuse_recipient_as_file(arguments, input);
     io::OutputRules rules;
     rules.replace = arguments.force();
     rules.binary = !armored;
@@ -65,15 +72,18 @@ Command encrypt_command() {
     command.summary = "Encrypt a file of any size, or one bare RSA block";
     command.description =
         "The default format is age v1. It takes any size and several recipients, and the age "
-        "program reads it too.\n"
+        "program reads it too. It stops if a listed key is damaged, too small or not RSA, since "
+        "its owner could not open the file.\n"
         "oaep, pkcs1 and raw are one bare RSA block, as 'openssl pkeyutl' reads it, so the message "
         "must be shorter than the key. raw is textbook RSA: it takes exactly as many bytes as the "
         "key has, and is not secure.";
     command.positionals = {{"FILE", "The file to encrypt", Hint::file, Positional::optional}};
     command.add_options(
         trusted_key_options("The recipients' public keys; repeat it for more files"));
-    command.add_options({{"output", 'o', "OUT", "Write to OUT, not to standard output", Hint::file},
-                         {"armor", 'a', "", "Write text, not raw bytes"}});
+    command.add_options(
+        {{"output", 'o', "OUT", "Write to OUT, not to standard output", Hint::file},
+         {"armor", 'a', "", "Write text, not raw bytes"},
+         {"skip-unusable", 0, "", "Go on without listed keys that cannot be used"}});
     command.add_options(encryption_options("What to write, by default age"));
     command.add_options(arithmetic_options());
     command.examples = {

@@ -1,4 +1,3 @@
-
 #include <rsakit/arithmetic.hpp>
 #include <rsakit/error.hpp>
 #include <rsakit/text.hpp>
@@ -73,7 +72,10 @@ public:
 
     void store(const PrivateKey& key, ByteView passphrase) {
         private_.write(key.to_pem(passphrase));
-        if (!public_) return private_.commit();
+        if (!public_) {
+            private_.commit();
+            return io::note("that is the private key; 'rsakit key --public' gives its public part");
+        }
         public_->write(key.public_key().to_pem());
         private_.commit_with(*public_);
         io::note("wrote a " + std::to_string(key.bits()) + "-bit key to " + private_.name() +

@@ -1,16 +1,25 @@
 #include "keys/diagnosis.hpp"
 
+#include <rsakit/wording.hpp>
+
 #include "keys/block_file.hpp"
 #include "keys/schemes.hpp"
 
 namespace rsakit::app {
 namespace {
 
-std::string explain_foreign(const KeySet& keys) {
+std::string explain_foreign(const Verdict& verdict, const KeySet& keys) {
+    if (!verdict.detail.empty())
+        return "the signature is from a key that does not count: " + verdict.detail;
     std::string text = "the signature was made by another key, or is damaged";
     if (keys.left_out.empty()) return text;
     return text + "; of the keys given, " + std::to_string(keys.left_out.size()) +
            " cannot be used, such as " + keys.left_out.front();
+}
+
+std::string whose_choice(const Verdict& verdict, const KeySet& keys) {
+    const std::string& alg = keys.keys[verdict.key.value()].alg;
+    return alg.empty() ? "" : " (the key's alg is " + quote(alg) + ")";
 }
 
 }  // namespace
@@ -29,8 +38,8 @@ std::string diagnose(const Verdict& verdict, ByteView saved, const KeySet& keys,
                    key + " (" + scheme + ")";
         case Outcome::outside_policy:
             return "the signature uses " + scheme +
-                   ", which is another scheme, hash or salt than is accepted; if you expect it, "
-                   "verify with " +
+                   ", which is another scheme, hash or salt than is accepted" +
+                   whose_choice(verdict, keys) + "; if you expect it, verify with " +
                    options_for(verdict.scheme.value());
         case Outcome::forbidden_by_key:
             return "this RSA-PSS key forbids what the signature uses (" + scheme + ")";
@@ -48,7 +57,7 @@ std::string diagnose(const Verdict& verdict, ByteView saved, const KeySet& keys,
             return key + " made the signature, but the message was hashed once too often: " +
                    verdict.detail + "; a digest goes in --digest";
         default:
-            return explain_foreign(keys);
+            return explain_foreign(verdict, keys);
     }
 }
 

@@ -66,7 +66,9 @@ std::optional<Hash> take_label(std::string_view& text) {
     const std::string_view before = trimmed(text.substr(0, open));
     if (close != none && before.find_first_of(blanks) == none && before.size() < 16) {
         const std::optional<Hash> hash = hash_called(before);
-        if (!hash) refuse("is from " + quote(before) + ", which rsakit does not sign with");
+        // OpenSSL 1 prints "(stdin)= ", with no name.
+        if (!hash && !before.empty())
+            refuse("is from " + quote(before) + ", which rsakit does not sign with");
         text = trimmed(text.substr(text.find('=', close) + 1));
         if (text.find(')') != none) refuse(several);
         return hash;
@@ -124,43 +126,65 @@ bool has_digest_size(const Bytes& value) noexcept {
     return size == 16 || size == 20 || size == 28 || size == 32 || size == 48 || size == 64;
 }
 
-/// The digits of the one digest in the text: in groups, over several lines, or before a file's
-/// name.
-std::string digits_in(std::string_view text, bool hash_is_named) {
+bool is_digest(std::string_view digits, bool hex) {
+    return has_digest_size(decode_whole(std::string(digits), hex));
+}
+
+std::string joined(const std::vector<std::string_view>& words) {
+    std::string digits;
+    for (const std::string_view word : words) digits += word;
+    return digits;
+}
+
+/// A digest in groups of equal length, or over several lines. Every word is a part of it.
+std::string digits_in_parts(std::string_view text, bool hash_is_named) {
     const std::vector<std::string_view> words = words_of(text);
-    if (words.empty()) refuse("is empty");
-    std::string first(words.front()), joined;
-    for (const std::string_view word : words) joined += word;
-    const auto as_long = [&](std::string_view word) { return word.size() == first.size(); };
-    if (words.size() == 1) return first;
+    const std::string_view first = words.front();
+    std::string digits = joined(words);
     if (first.size() <= longest_group) {
-        if (std::all_of(words.begin(), words.end(), as_long)) return joined;
+        const auto as_long = [&](std::string_view word) { return word.size() == first.size(); };
+        if (std::all_of(words.begin(), words.end(), as_long)) return digits;
         refuse("takes hex or base64, not " + quote(text));
     }
-
+    // Wrapped at 64 columns, SHA-512's base64 starts as SHA-384's would; its padding tells.
     const bool hex = is_meant_as_hex(first);
-    const auto is_digest = [&](std::string_view digits) {
-        return has_digest_size(decode_whole(std::string(digits), hex));
-    };
-    if (text.find_first_of("\r\n") != none) {
-        // Wrapped at 64 columns, SHA-512's base64 starts as SHA-384's would; its padding tells.
-        const bool unsure = is_digest(first) && !hash_is_named && joined.back() != '=';
-        const std::string_view line = trimmed(text.substr(0, text.find_first_of("\r\n")));
-        if (unsure || line != first || !is_digest(joined)) refuse(several);
-        return joined;
-    }
+    const bool unsure = is_digest(first, hex) && !hash_is_named && digits.back() != '=';
+    const std::string_view line = trimmed(text.substr(0, text.find_first_of("\r\n")));
+    if (unsure || line != first || !is_digest(digits, hex)) refuse(several);
+    return digits;
+}
 
+/// A digest and then a file's name, on one line.
+std::string digits_before_name(std::string_view text, bool hash_is_named) {
+    const std::vector<std::string_view> words = words_of(text);
+    const std::string_view first = words.front();
+    const bool hex = is_meant_as_hex(first);
     // After sha256sum's own two marks comes a name, even one that is a digest.
     const std::string_view gap = text.substr(first.size(), 2);
     const bool marked = gap == "  " || gap == " *";
-    if (std::any_of(words.begin() + (marked ? 2 : 1), words.end(),
-                    [&](std::string_view word) { return as_long(word) && is_digest(word); }))
-        refuse(several);
-    if (!marked && !hash_is_named && is_digest(joined))
+    const auto is_another = [&](std::string_view word) {
+        return word.size() == first.size() ? is_digest(word, hex) : !hex && is_digest(word, true);
+    };
+    if (std::any_of(words.begin() + (marked ? 2 : 1), words.end(), is_another)) refuse(several);
+    if (marked || hash_is_named) return std::string(first);
+
+    // Hex may go on after a blank. Base64 ends only with its padding: a URL makes a blank of "+".
+    const bool may_go_on = hex ? std::all_of(words[1].begin(), words[1].end(), is_hex_digit) &&
+                                     (words[1].size() >= 8 || words.size() > 2)
+                               : first.back() != '=';
+    if (may_go_on)
         refuse(
             "may be one digest with a blank in it, or a shorter one and a file's name; give the "
             "digest alone");
-    return first;
+    return std::string(first);
+}
+
+std::string digits_in(std::string_view text, bool hash_is_named) {
+    const std::size_t first_blank = text.find_first_of(blanks);
+    if (text.empty()) refuse("is empty");
+    if (first_blank == none) return std::string(text);
+    const bool in_parts = first_blank <= longest_group || text.find_first_of("\r\n") != none;
+    return (in_parts ? digits_in_parts : digits_before_name)(text, hash_is_named);
 }
 
 }  // namespace

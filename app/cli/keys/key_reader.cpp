@@ -8,6 +8,7 @@
 #include "frame/long_job.hpp"
 #include "io/file.hpp"
 #include "io/messages.hpp"
+#include "keys/key_warnings.hpp"
 #include "keys/secret_source.hpp"
 
 namespace rsakit::app {
@@ -33,52 +34,30 @@ std::string name_of_file(const std::string& path) {
     return path == "-" ? "standard input" : io::quote_path(path);
 }
 
-/// Runs `step`, and puts the key's name in front of a key error.
-template <class Step>
-auto about_key(const std::string& name, Step step) {
-    try {
-        return step();
-    } catch (const Error& error) {
-        if (error.code() != ErrorCode::key) throw;
-        throw Error(error.code(), name + ": " + error.what());
-    }
+/// For a file in which the library finds no entry, such as the empty list of a user with no keys.
+KeySet unusable_file(const std::string& name, const std::string& reason) {
+    KeySet set;
+    set.files = {name};
+    ExcludedKey& entry = set.excluded.emplace_back();
+    entry.kind = EntryKind::unopened;
+    entry.form = "the whole file";
+    entry.reason = reason;
+    return set;
 }
 
-void warn_if_small(const KeySource& source) {
-    std::size_t bits = secure_bits;
-    for (const StoredKey& key : source.set.keys) bits = std::min(bits, key.public_key.bits());
-    if (bits == secure_bits) return;
-    io::warn((source.set.keys.size() > 1 ? "a key in " : "") + source.name + " has only " +
-             std::to_string(bits) + " bits; keys under " + std::to_string(secure_bits) +
-             " bits are not secure");
-}
-
-KeySource merged(std::vector<KeySource> sources) {
-    if (sources.size() == 1) return std::move(sources.front());
-    KeySource all = {"the keys given", {}};
-    for (KeySource& source : sources) all.set.add(std::move(source.set));
-    return all;
-}
-
+/// Whether all the live entries, of any algorithm, are one key.
 bool is_one_key(const KeySet& set) {
-    return std::all_of(set.keys.begin(), set.keys.end(),
-                       [first = set.keys.front().public_key.fingerprint()](const StoredKey& key) {
-                           return key.public_key.fingerprint() == first;
-                       });
-}
-
-/// The numbers of a key can agree although a factor is not prime. Then operations go wrong.
-void try_out(const PrivateKey& key) {
-    const KeyDescription description = key.public_key().describe();
-    try {
-        if (description.pss_only)
-            key.sign("", description.pss_limits.value_or(Pss{Hash::sha256, {}, 0}));
-        else
-            key.sign("");
-    } catch (const Error& error) {
-        if (error.code() != ErrorCode::self_check) throw;
-        throw Error(ErrorCode::key, "a trial operation fails, so a factor is probably not prime");
-    }
+    if (set.keys.empty()) return true;
+    const Bytes first = set.keys.front().public_key.to_der();
+    const auto is_other_member = [&](const StoredKey& key) {
+        return key.public_key.to_der() != first;
+    };
+    const auto is_other_entry = [&](const ExcludedKey& entry) {
+        return entry.standing == Standing::live &&
+               (!entry.public_key || entry.public_key->to_der() != first);
+    };
+    return std::none_of(set.keys.begin(), set.keys.end(), is_other_member) &&
+           std::none_of(set.excluded.begin(), set.excluded.end(), is_other_entry);
 }
 
 }  // namespace
@@ -93,11 +72,14 @@ std::vector<Option> key_options(const std::string& help) {
 }
 
 std::vector<Option> trusted_key_options(const std::string& help) {
-    return key_options(help);
+    std::vector<Option> options = key_options(help);
+    options.push_back({"insecure", 0, "", "Use keys under 1024 bits too"});
+    return options;
 }
 
 KeyReader::KeyReader(const Arguments& arguments, const std::vector<std::string>& paths)
     : arguments_(&arguments), arithmetic_(chosen_arithmetic(arguments)), passphrases_(arguments) {
+    arithmetic_.insecure = arguments.has("insecure");
     for (const std::string& path : paths) sources_.push_back({name_of_file(path), path, false});
     for (const std::string& path : arguments.all("key"))
         sources_.push_back({name_of_file(path), path, false});
@@ -108,7 +90,7 @@ KeyReader::KeyReader(const Arguments& arguments, const std::vector<std::string>&
         throw Error(ErrorCode::usage, "no key is named; use -k KEY or --key-env VAR");
 }
 
-KeySet KeyReader::load(const Source& source, KeyPart part) {
+KeySet KeyReader::read(Source& source, KeyPart part) {
     if (!source.is_variable && source.location.size() > max_harmless_path)
         require_file(source.location, "the key's file (if you gave the key itself, use --key-env)");
     // One byte over the limit is enough for the library to refuse an endless file.
@@ -117,41 +99,57 @@ KeySet KeyReader::load(const Source& source, KeyPart part) {
                                  : read_secret_file(source.location, max_key_file_size + 1);
     const ByteView contents =
         source.is_variable ? secret_from_environment("key-env", source.location) : ByteView(file);
-    return about_key(source.name, [&] {
-        const auto passphrase = [&] { return passphrases_.to_unlock(source.name); };
-        return KeySet::load(contents, part, passphrase, arithmetic_);
-    });
-}
-
-std::vector<KeySource> KeyReader::load_chosen(KeyPart part) {
-    std::vector<KeySource> sources;
-    sources.reserve(sources_.size());
-    for (const Source& source : sources_) sources.push_back({source.name, load(source, part)});
-    if (!arguments_->has("kid")) return sources;
-    KeySource all = merged(std::move(sources));
+    const auto passphrase = [&] { return source.passphrase = passphrases_.to_unlock(source.name); };
     try {
-        all.set = about_key(all.name, [&] { return all.set.named(arguments_->text("kid")); });
-    } catch (const Error&) {
-        if (!any_kid_ || !is_one_key(all.set)) throw;
+        return KeySet::read(contents, part, source.name, passphrase, arithmetic_);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::key) throw;
+        if (arguments_->has("skip-unusable")) return unusable_file(source.name, error.what());
+        throw Error(error.code(), source.name + ": " + error.what());
     }
-    return {std::move(all)};
 }
 
-void KeyReader::announce(const std::vector<KeySource>& sources, std::size_t operations) const {
+KeySet KeyReader::read_all(KeyPart part) {
+    KeySet all = read(sources_.front(), part);
+    for (std::size_t i = 1; i < sources_.size(); ++i) all.add(read(sources_[i], part));
+    return all;
+}
+
+KeySet KeyReader::read_chosen(KeyPart part) {
+    KeySet all = read_all(part);
+    if (!arguments_->has("kid")) return all;
+    const std::string kid = arguments_->text("kid");
+    if (any_kid_ && is_one_key(all)) {
+        // A name that picks an unusable entry must not pass to the other key.
+        const KeySet found = all.find(kid);
+        if (found.keys.empty() && found.excluded.empty()) return all;
+    }
+    return all.named(kid);
+}
+
+KeySet KeyReader::read_file(const std::string& path, KeyPart part) {
+    Source source = {name_of_file(path), path, false};
+    return read(source, part);
+}
+
+KeySet KeyReader::apply_rules(const KeySet& set, Operation operation) const {
+    return set.members_for(
+        operation, arguments_->has("skip-unusable") ? IfUnusable::skip : IfUnusable::refuse);
+}
+
+void KeyReader::announce(const KeySet& set, Operation operation, std::size_t operations) const {
+    warn_of_members(set, operation);
     const bool may_be_slow = names_algorithm(*arguments_);
     double seconds = 0;
-    for (const KeySource& source : sources) {
-        warn_if_small(source);
-        for (const StoredKey& key : source.set.keys) {
-            // Stopping early, since each estimate may take milliseconds.
-            if (!may_be_slow || seconds > long_job_seconds) break;
-            seconds += key.private_key ? estimate_seconds(*key.private_key)
-                                       : estimate_seconds(key.public_key);
-        }
+    for (const StoredKey& key : set.keys) {
+        // Stopping early, since each estimate may take milliseconds.
+        if (!may_be_slow || seconds > long_job_seconds) break;
+        seconds +=
+            key.private_key ? estimate_seconds(*key.private_key) : estimate_seconds(key.public_key);
     }
     refuse_long_job(*arguments_, seconds * static_cast<double>(operations));
 
-    const StoredKey& first = sources.front().set.keys.front();
+    const StoredKey& first = set.keys.front();
     const std::optional<PrivateKey>& secret = first.private_key;
     if (secret) warn_if_variable_time(arithmetic_);
     if (io::verbose())
@@ -159,42 +157,35 @@ void KeyReader::announce(const std::vector<KeySource>& sources, std::size_t oper
     if (secret && !arithmetic_.crt) io::detail("modulo n, without CRT");
 }
 
-std::vector<KeySource> KeyReader::read_each(KeyPart part, std::size_t operations) {
-    std::vector<KeySource> sources = load_chosen(part);
-    announce(sources, operations);
-    return sources;
+KeySet KeyReader::members(const KeySet& set, Operation operation, std::size_t operations) const {
+    KeySet members = apply_rules(set, operation);
+    warn_of_excluded(members, operation);
+    announce(members, operation, operations);
+    return members;
 }
 
-KeySet KeyReader::read(KeyPart part, std::size_t operations) {
-    return merged(read_each(part, operations)).set;
-}
-
-StoredKey KeyReader::read_one(KeyPart part, std::size_t operations) {
-    KeySource source = merged(load_chosen(part));
+StoredKey KeyReader::only(const KeySet& set, Operation operation, std::size_t operations) const {
+    KeySet members = apply_rules(set, operation);
+    if (operation == Operation::encrypt || sources_.size() > 1)
+        warn_of_excluded(members, operation);
     try {
-        source.set.keys = {about_key(source.name, [&] { return source.set.only(); })};
+        members.keys = {members.only()};
     } catch (const Error& error) {
         if (sources_.size() == 1) throw;
         throw Error(ErrorCode::usage,
                     std::string("more than one key is named, but only one can be used here; ") +
                         error.what());
     }
-    announce({source}, operations);
-    return source.set.keys.front();
+    announce(members, operation, operations);
+    return std::move(members.keys.front());
 }
 
 KeySet KeyReader::verifying_keys(std::size_t operations) {
-    return read(KeyPart::public_key, operations);
+    return members(read_chosen(KeyPart::public_key), Operation::verify, operations);
 }
 
 StoredKey KeyReader::signing_key(std::size_t operations) {
-    return read_one(KeyPart::private_key, operations);
-}
-
-StoredKey KeyReader::checked_key(KeyPart part) {
-    StoredKey key = read_one(part);
-    if (key.private_key) about_key(sources_.front().name, [&] { try_out(*key.private_key); });
-    return key;
+    return only(read_chosen(KeyPart::private_key), Operation::sign, operations);
 }
 
 void report_arithmetic(const Arithmetic& used) {

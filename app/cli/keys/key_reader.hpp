@@ -16,16 +16,11 @@ inline constexpr std::size_t secure_bits = 2048;
 
 /// -k, --key-env, --kid and the passphrase options.
 std::vector<Option> key_options(const std::string& help);
-/// Those of a command that verifies or encrypts.
+/// The same and --insecure, for a command that verifies or encrypts.
 std::vector<Option> trusted_key_options(const std::string& help);
 
-/// The keys of one file or variable, under the name by which messages call it.
-struct KeySource {
-    std::string name;
-    KeySet set;
-};
-
-/// The keys that the command line names. Errors say which file they are about.
+/// The keys that the command line names, as one set. Which of them count is the library's decision;
+/// this adds the options, and the warnings. Errors say which file they are about.
 class KeyReader {
 public:
     /// `paths` are key files besides those of -k.
@@ -34,17 +29,24 @@ public:
     /// For `jwt sign`: with only one key, --kid need not be its name.
     void allow_any_kid_for_one_key() noexcept { any_kid_ = true; }
 
-    /// These load the keys on the chosen arithmetic, narrow them by --kid, and print the warnings
-    /// that are due. They refuse a long job, given how many operations each key will do in a row.
-    std::vector<KeySource> read_each(KeyPart part, std::size_t operations = 1);
-    KeySet read(KeyPart part, std::size_t operations = 1);
-    /// For a command that can use only one.
-    StoredKey read_one(KeyPart part, std::size_t operations = 1);
+    /// Every entry of every file, on the chosen arithmetic.
+    KeySet read_all(KeyPart part);
+    /// Those that --kid picks.
+    KeySet read_chosen(KeyPart part);
+    /// A file that is no part of the set.
+    KeySet read_file(const std::string& path, KeyPart part);
+
+    /// Those of a set that count for the operation. Prints the warnings that are due, and refuses a
+    /// long job, given how many operations each key will do in a row.
+    KeySet members(const KeySet& set, Operation operation, std::size_t operations = 1) const;
+    /// The same, for a command that can use only one key.
+    StoredKey only(const KeySet& set, Operation operation, std::size_t operations = 1) const;
+
     KeySet verifying_keys(std::size_t operations = 1);
     StoredKey signing_key(std::size_t operations = 1);
-    /// The same, and a private key is also tried out.
-    StoredKey checked_key(KeyPart part);
 
+    /// The one that opened a key of read_all(). Empty if none was asked for.
+    ByteView passphrase_of(const StoredKey& key) const { return sources_.at(key.file).passphrase; }
     Passphrases& passphrases() noexcept { return passphrases_; }
 
 private:
@@ -52,11 +54,12 @@ private:
         std::string name;
         std::string location;  ///< A path, or the name of a variable.
         bool is_variable;
+        SecretBytes passphrase = {};
     };
 
-    KeySet load(const Source& source, KeyPart part);
-    std::vector<KeySource> load_chosen(KeyPart part);
-    void announce(const std::vector<KeySource>& sources, std::size_t operations) const;
+    KeySet read(Source& source, KeyPart part);
+    KeySet apply_rules(const KeySet& set, Operation operation) const;
+    void announce(const KeySet& set, Operation operation, std::size_t operations) const;
 
     const Arguments* arguments_;
     Options arithmetic_;

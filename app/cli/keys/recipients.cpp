@@ -1,68 +1,45 @@
 #include "keys/recipients.hpp"
 
-#include <set>
-
 #include <rsakit/age.hpp>
 #include <rsakit/error.hpp>
-#include <rsakit/wording.hpp>
 
 #include "io/messages.hpp"
 
 namespace rsakit::app {
-namespace {
 
-/// A chain has one member, its leaf. More certificates than that are likely a bundle of CAs.
-void refuse_bundle(const KeySource& source) {
-    std::set<std::string> certified;
-    for (const StoredKey& key : source.set.keys) {
-        if (key.certificate) certified.insert(key.public_key.fingerprint());
-    }
-    std::size_t count = certified.size();
-    for (const std::string& other : source.set.left_out)
-        count += other.find("certificate") != std::string::npos ? 1 : 0;
-    if (certified.empty() || count == 1) return;
-    throw Error(ErrorCode::key,
-                source.name + " holds " + std::to_string(count) +
-                    " certificates that are not one chain, as a bundle of CAs does; pick one with "
-                    "--kid, or give each recipient's with a -k of its own");
-}
-
-/// Empty if the key can be a recipient.
-std::string obstacle(const PublicKey& key) {
-    try {
-        age::encrypt(
-            {key}, [](std::uint8_t*, std::size_t) { return 0; }, [](ByteView) {});
-        return {};
-    } catch (const Error& error) {
-        if (error.code() != ErrorCode::key) throw;
-        return error.what();
-    }
-}
-
-}  // namespace
-
-std::vector<PublicKey> recipients_in(const std::vector<KeySource>& sources) {
+std::vector<PublicKey> age_recipients(const Arguments& arguments, const KeySet& members) {
     std::vector<PublicKey> recipients;
-    for (const KeySource& source : sources) {
-        refuse_bundle(source);
-        std::vector<std::string> left_out = source.set.left_out;
-        const std::size_t before = recipients.size();
-        std::string reason;
-        for (const StoredKey& stored : source.set.keys) {
-            const PublicKey& key = stored.public_key;
-            const bool ordinary = key.bits() >= secure_bits && !key.describe().pss_only;
-            reason = ordinary ? "" : obstacle(key);
-            if (reason.empty())
-                recipients.push_back(key);
-            else
-                left_out.push_back((stored.name.empty() ? key.fingerprint() : quote(stored.name)) +
-                                   ": " + reason);
+    std::string unfit;
+    for (const StoredKey& key : members.keys) {
+        if (key.public_key.bits() >= age::min_recipient_bits) {
+            recipients.push_back(key.public_key);
+            continue;
         }
-        if (recipients.size() == before) throw Error(ErrorCode::key, source.name + ": " + reason);
-        for (const std::string& key : left_out)
-            io::warn("not a recipient, in " + source.name + ": " + key);
+        unfit += (unfit.empty() ? "" : "; ") + members.locate(key) + ": a " +
+                 std::to_string(key.public_key.bits()) + "-bit key is too small for an age file";
     }
+    if (unfit.empty()) return recipients;
+    if (recipients.empty()) throw Error(ErrorCode::key, unfit + "; use 2048 bits or more");
+    if (!arguments.has("skip-unusable"))
+        throw Error(ErrorCode::key, unfit + "; --skip-unusable encrypts to the others");
+    io::warn("not a recipient: " + unfit);
     return recipients;
+}
+
+void refuse_recipient_as_file(const Arguments& arguments, const io::Input& file) {
+    // Room for a thousand keys, and it bounds what the look costs every other file.
+    constexpr std::size_t longest = std::size_t{1} << 20;
+    const std::string path = arguments.positional(0, "-");
+    if (path == "-" || !file.size() || *file.size() > longest) return;
+    if (!is_public_key_file(io::Input(path).read_up_to(longest))) return;
+    // Scripts give --force to replace their output, so it must not make the loss silent.
+    if (arguments.force())
+        return io::warn(file.name() + " is only a public key; it is encrypted, not encrypted to");
+    throw Error(ErrorCode::usage,
+                file.name() +
+                    " is only a public key, so it is probably a recipient: give each file a -k of "
+                    "its own, or join them, as in -k <(cat team/*.pub). To encrypt the key itself, "
+                    "add --force or use < FILE");
 }
 
 }  // namespace rsakit::app

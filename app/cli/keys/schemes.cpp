@@ -2,6 +2,7 @@
 
 #include <rsakit/error.hpp>
 #include <rsakit/text.hpp>
+#include <rsakit/wording.hpp>
 
 #include "io/messages.hpp"
 
@@ -35,9 +36,22 @@ Bytes oaep_label(const Arguments& arguments) {
     return {label->begin(), label->end()};
 }
 
-SignatureScheme scheme_for(const Arguments& arguments, const KeyDescription& description,
+Hash hash_of(const SignatureScheme& scheme) {
+    return std::visit([](const auto& one) { return one.hash; }, scheme);
+}
+
+void warn_of_other_alg(const StoredKey& key) {
+    io::warn("the key's JWK has the alg " + quote(key.alg) +
+             ", and this is another scheme; the other side may refuse it");
+}
+
+SignatureScheme scheme_for(const Arguments& arguments, const StoredKey& key,
                            std::optional<Hash> hash) {
-    if (arguments.text("scheme", description.pss_only ? "pss" : "pkcs1") == "pkcs1") {
+    const KeyDescription description = key.public_key.describe();
+    const std::optional<SignatureScheme> named = signature_scheme_of(key);
+    if (named && !hash) hash = hash_of(*named);
+    const bool wants_pss = description.pss_only || (named && std::holds_alternative<Pss>(*named));
+    if (arguments.text("scheme", wants_pss ? "pss" : "pkcs1") == "pkcs1") {
         arguments.refuse({"mgf1-hash", "salt-len"}, "applies only with --scheme pss");
         return Pkcs1v15{hash.value_or(Hash::sha256)};
     }
@@ -59,9 +73,11 @@ std::vector<Option> signature_options() {
 
 SignatureScheme signing_scheme(const Arguments& arguments, const StoredKey& key,
                                std::optional<Hash> hash) {
-    const SignatureScheme scheme = scheme_for(arguments, key.public_key.describe(),
-                                              hash ? hash : hash_option(arguments, "hash"));
+    const SignatureScheme scheme =
+        scheme_for(arguments, key, hash ? hash : hash_option(arguments, "hash"));
     key.private_key.value().sign_batch({}, scheme);
+    const std::optional<SignatureScheme> named = signature_scheme_of(key);
+    if (named && describe_scheme(*named) != describe_scheme(scheme)) warn_of_other_alg(key);
     return scheme;
 }
 
@@ -117,6 +133,31 @@ std::optional<EncryptionScheme> block_scheme(const Arguments& arguments,
     if (format == "pkcs1") return Pkcs1v15Encryption{};
     io::warn("raw is textbook RSA, without padding; it is not secure for real data");
     return Raw{};
+}
+
+EncryptionScheme with_default_of(const KeyUses& key, const Arguments& arguments,
+                                 EncryptionScheme scheme) {
+    const std::optional<EncryptionScheme> named = encryption_scheme_of(key);
+    const Oaep* wanted = named ? std::get_if<Oaep>(&*named) : nullptr;
+    Oaep* oaep = std::get_if<Oaep>(&scheme);
+    if (oaep != nullptr && wanted != nullptr && !arguments.has("hash")) oaep->hash = wanted->hash;
+    return scheme;
+}
+
+EncryptionScheme encrypting_scheme(const StoredKey& key, const Arguments& arguments,
+                                   const EncryptionScheme& given) {
+    EncryptionScheme scheme = with_default_of(key, arguments, given);
+    const std::optional<EncryptionScheme> named = encryption_scheme_of(key);
+    if (named && !same_padding(*named, scheme)) warn_of_other_alg(key);
+    return scheme;
+}
+
+bool same_padding(const EncryptionScheme& a, const EncryptionScheme& b) {
+    const auto hashes = [](const Oaep& oaep) {
+        return std::pair(oaep.hash, oaep.mgf1_hash.value_or(oaep.hash));
+    };
+    return a.index() == b.index() && (!std::holds_alternative<Oaep>(a) ||
+                                      hashes(std::get<Oaep>(a)) == hashes(std::get<Oaep>(b)));
 }
 
 }  // namespace rsakit::app

@@ -17,6 +17,7 @@ enum Finding : std::size_t {
     smooth_p_plus_1,
     shared_factor,
     roca,
+    bad_exponent,
     finding_count,
 };
 
@@ -53,6 +54,9 @@ inline constexpr FindingText finding_texts[finding_count] = {
     {"roca",
      "The modulus has the structure of CVE-2017-15361, which Coppersmith's method can factor; "
      "revoke the key, and update the chip that made it."},
+    {"bad_exponent",
+     "The public exponent is even, 1, or not below the modulus, so this is no working RSA key; "
+     "replace it."},
 };
 
 }  // namespace rsakit::check

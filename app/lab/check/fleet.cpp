@@ -36,19 +36,37 @@ std::vector<std::string> list_files(const app::Arguments& arguments) {
     return files;
 }
 
+constexpr std::size_t max_number_bytes = max_modulus_bits / 8;
+
 Key judge_exponents(const formats::Entry& entry, std::size_t file) {
-    const rsa::KeyMaterial& material = entry.key;
-    Key key{file, formats::spki_fingerprint(material), entry.name, Nat::from_bytes(material.n), {}};
-    const Nat e = Nat::from_bytes(material.e);
-    key.verdict.add(small_d, wiener_factor(key.n, e));
-    if (e == 1 || d_is_below_fips_bound(material)) key.verdict.findings.set(small_d);
+    const rsa::KeyMaterial& numbers = entry.key;
+    Key key{file,
+            entry.line,
+            formats::spki_fingerprint(numbers),
+            formats::ssh_fingerprint(numbers),
+            entry.name,
+            entry.hosts,
+            Nat::from_bytes(numbers.n),
+            {}};
+    const Nat e = Nat::from_bytes(numbers.e);
+    key.verdict.findings[bad_exponent] = !e.is_odd() || e == 1 || e >= key.n;
+    if (numbers.e.size() <= max_number_bytes) key.verdict.add(small_d, wiener_factor(key.n, e));
+    if (e == 1 || d_is_below_fips_bound(numbers)) key.verdict.findings.set(small_d);
     return key;
+}
+
+/// Why an entry that may be an RSA key cannot be tested, if so.
+std::optional<std::string> obstacle(const formats::Entry& entry) {
+    if (entry.kind != EntryKind::rsa) return entry.problem;
+    if (entry.key.n.empty()) return "its modulus is zero";
+    if (std::max(entry.key.n.size(), entry.key.d.size()) <= max_number_bytes) return std::nullopt;
+    return "one of its numbers is over the limit of " + std::to_string(max_modulus_bits) + " bits";
 }
 
 struct Contents {
     std::vector<Key> keys;
     std::size_t other_kinds = 0;
-    std::vector<Error> failures;
+    std::vector<Error> untested;
 };
 
 class Reader {
@@ -71,34 +89,40 @@ public:
             }
             const SecretBytes bytes = input.read_up_to(max_key_file_size + 1);
             prefix = input.name() + ": ";
-            const auto found = keys::inventory(bytes, part_, [&] {
+            const auto passphrase = [&] {
                 const std::lock_guard one_prompt(mutex_);
                 return passphrases_.to_unlock(input.name());
-            });
-            for (const formats::Entry& entry : found) {
-                const rsa::KeyMaterial& key = entry.key;
-                const bool fits =
-                    std::max({key.n.size(), key.e.size(), key.d.size()}) <= max_number_bytes;
-                const std::string reason = fits ? entry.problem
-                                                : "one of its numbers is over the limit of " +
-                                                      std::to_string(max_modulus_bits) + " bits";
-                if (entry.kind == EntryKind::other)
-                    ++contents.other_kinds;
-                else if (entry.kind == EntryKind::rsa && fits)
-                    contents.keys.push_back(judge_exponents(entry, file));
-                else
-                    contents.failures.emplace_back(
-                        ErrorCode::key, keys::locate(entry, input.name()) + ": " + reason);
-            }
+            };
+            for (const formats::Entry& entry : keys::inventory(bytes, part_, passphrase))
+                take(entry, file, input.name(), contents);
         } catch (const Error& error) {
             if (error.code() == ErrorCode::self_check) throw;
-            contents.failures.emplace_back(error.code(), prefix + error.what());
+            const bool unread = error.code() == ErrorCode::io;
+            contents.untested.emplace_back(unread ? ErrorCode::io : ErrorCode::key,
+                                           prefix + error.what());
+        } catch (const std::bad_alloc&) {  // What this file took is free again for the others.
+            contents.untested.emplace_back(ErrorCode::key, prefix + "there is too little memory");
         }
         return contents;
     }
 
 private:
-    static constexpr std::size_t max_number_bytes = max_modulus_bits / 8;
+    void take(const formats::Entry& entry, std::size_t file, const std::string& file_name,
+              Contents& contents) const {
+        const auto pass_over = [&](const std::string& reason) {
+            contents.untested.emplace_back(ErrorCode::key,
+                                           keys::locate(entry, file_name) + ": " + reason);
+        };
+        if (entry.kind == EntryKind::other) {
+            ++contents.other_kinds;
+            return;
+        }
+        if (const std::optional<std::string> reason = obstacle(entry)) return pass_over(*reason);
+        contents.keys.push_back(judge_exponents(entry, file));
+        const bool wants_d = !entry.audit_only && (part_ == KeyPart::either || !entry.encrypted);
+        if (entry.is_private && wants_d && !entry.problem.empty())
+            pass_over("its private part: " + entry.problem);
+    }
 
     std::mutex mutex_;
     app::Passphrases passphrases_;
@@ -124,8 +148,8 @@ Fleet read_fleet(const app::Arguments& arguments, std::size_t threads) {
     for (Contents& contents : all) {
         std::move(contents.keys.begin(), contents.keys.end(), std::back_inserter(fleet.keys));
         fleet.other_kinds += contents.other_kinds;
-        fleet.failures.insert(fleet.failures.end(), contents.failures.begin(),
-                              contents.failures.end());
+        fleet.untested.insert(fleet.untested.end(), contents.untested.begin(),
+                              contents.untested.end());
     }
     return fleet;
 }

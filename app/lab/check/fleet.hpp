@@ -31,8 +31,9 @@ struct Verdict {
 /// The public half: a private one is judged as it is read, and not kept.
 struct Key {
     std::size_t file;
-    std::string fingerprint;
-    std::string name;  ///< Untrusted.
+    std::size_t line;  ///< From 1; 0 in a binary file.
+    std::string spki_fingerprint, ssh_fingerprint;
+    std::string name, hosts;  ///< Untrusted.
     Nat n;
     Verdict verdict;
     std::optional<std::size_t> shares_with = {};  ///< Another key.
@@ -42,7 +43,9 @@ struct Fleet {
     std::vector<std::string> files;
     std::vector<Key> keys;  ///< In the order of the files.
     std::size_t other_kinds = 0;
-    std::vector<Error> failures;  ///< Of files, or of single keys, that could not be read.
+    /// An I/O error for each file that could not be read, and a key error for anything else that
+    /// may be an RSA key and was not tested.
+    std::vector<Error> untested;
 };
 
 /// Reads the files that the command line names, and tests each key's exponents. Throws a usage

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <rsakit/error.hpp>
 #include <rsakit/wording.hpp>
 
 #include "batch/file_list.hpp"
@@ -35,10 +36,18 @@ std::vector<std::string> factors_of(const Key& key) {
     return {std::min(one, other).to_string(), std::max(one, other).to_string()};
 }
 
+/// What a person would look for in the file.
+const std::string& name_of(const Key& key) noexcept {
+    return key.hosts.empty() ? key.name : key.hosts;
+}
+
 io::JsonObject json_place(const Fleet& fleet, const Key& key) {
     return io::JsonObject()
         .string("file", fleet.files[key.file])
-        .string("spki_fingerprint", key.fingerprint);
+        .number("line", key.line)
+        .string("name", name_of(key))
+        .string("spki_fingerprint", key.spki_fingerprint)
+        .string("ssh_fingerprint", key.ssh_fingerprint);
 }
 
 std::string as_json(const Fleet& fleet, const Key& key, bool show_factors) {
@@ -50,7 +59,7 @@ std::string as_json(const Fleet& fleet, const Key& key, bool show_factors) {
     line.number("bits", key.n.bit_length())
         .boolean("ok", names.empty())
         .raw("findings", io::json_array(names));
-    if (!key.name.empty()) line.string("kid", key.name);
+    if (!key.name.empty() && key.name != key.hosts) line.string("kid", key.name);
     if (key.shares_with) {
         line.raw("shares_with", json_place(fleet, fleet.keys[*key.shares_with]).text());
     }
@@ -63,9 +72,10 @@ std::string as_json(const Fleet& fleet, const Key& key, bool show_factors) {
 }
 
 std::string place(const Fleet& fleet, const Key& key) {
-    const std::string name = key.name.empty() ? "" : " " + quote(key.name);
-    return io::harmless(fleet.files[key.file] + ": " + std::to_string(key.n.bit_length()) +
-                        "-bit key" + name + " " + key.fingerprint);
+    const std::string line = key.line == 0 ? "" : ":" + std::to_string(key.line);
+    const std::string name = name_of(key).empty() ? "" : " " + quote(name_of(key));
+    return io::harmless(fleet.files[key.file] + line + ": " + std::to_string(key.n.bit_length()) +
+                        "-bit key" + name + " " + key.ssh_fingerprint);
 }
 
 /// Nothing for a key with no finding.
@@ -82,7 +92,8 @@ std::string as_text(const Fleet& fleet, const Key& key, bool show_factors) {
     if (show_factors) {
         for (const std::string& factor : factors_of(key)) details += "  factor " + factor + '\n';
     }
-    return place(fleet, key) + ": " + names + '\n' + details;
+    return place(fleet, key) + ": " + names + "\n  SPKI fingerprint " + key.spki_fingerprint +
+           '\n' + details;
 }
 
 /// A finding must not hide behind an unreadable file, so it decides the exit code.
@@ -95,12 +106,14 @@ void conclude(const Fleet& fleet) {
     if (fleet.other_kinds != 0) {
         summary += "; skipped " + io::count_of(fleet.other_kinds, "key") + " of another kind";
     }
-    if (!fleet.failures.empty()) {
-        summary += "; " + std::to_string(fleet.failures.size()) + " could not be read";
+    if (!fleet.untested.empty()) {
+        summary += "; " + std::to_string(fleet.untested.size()) + " could not be tested";
     }
     if (weak != 0) throw Error(ErrorCode::rejected, summary);
-    if (!fleet.failures.empty()) throw Error(fleet.failures.front().code(), summary);
-    io::note(summary);
+    if (fleet.untested.empty()) return io::note(summary);
+    const auto is_io = [](const Error& error) { return error.code() == ErrorCode::io; };
+    const bool only_io = std::all_of(fleet.untested.begin(), fleet.untested.end(), is_io);
+    throw Error(only_io ? ErrorCode::io : ErrorCode::key, summary);
 }
 
 void run_check(const Arguments& arguments) {
@@ -109,7 +122,8 @@ void run_check(const Arguments& arguments) {
         arguments.number("smooth", 2, check::max_smooth_bound).value_or(0)};
     const std::size_t threads = chosen_threads(arguments);
     Fleet fleet = check::read_fleet(arguments, threads);
-    for (const Error& failure : fleet.failures) io::complain(failure.what());
+    for (const Error& error : fleet.untested)
+        io::complain("not tested: " + std::string(error.what()));
     check::survey(fleet.keys, limits, threads);
 
     const auto render = arguments.has("json") ? as_json : as_text;
@@ -126,8 +140,10 @@ Command check_command() {
     command.summary = "Find weak RSA keys";
     command.description =
         "Tests every RSA key in every file, alone and against all the others, and exits 1 if any "
-        "has a finding. Keys of other kinds are counted and skipped. A key with no finding is not "
-        "thereby proved good.";
+        "has a finding. Otherwise it exits 3 if anything that may be an RSA key could not be "
+        "tested. Keys of other kinds are counted and skipped. A key with no finding is not thereby "
+        "proved "
+        "good.";
     command.positionals = {{"FILE",
                             "Keys, certificates, authorized_keys or a JWKS, public or private",
                             Hint::file, Positional::any}};

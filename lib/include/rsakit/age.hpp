@@ -12,6 +12,9 @@
 
 namespace rsakit::age {
 
+/// A shorter key has no room for the file's key.
+inline constexpr std::size_t min_recipient_bits = 649;
+
 /// Stores up to `size` bytes in `buffer` and returns how many: 0 only at the end of the input.
 using Reader = std::function<std::size_t(std::uint8_t* buffer, std::size_t size)>;
 /// Takes all of `data`. Both run on the calling thread, and what they throw passes through.

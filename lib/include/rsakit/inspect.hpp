@@ -48,7 +48,8 @@ struct Verdict {
     std::optional<SignatureScheme> scheme = {};
     /// The member of the set that made the signature, where that shows. A single key is number 0.
     std::optional<std::size_t> key = {};
-    /// For `nonstandard` and `hashed_twice`: what was found, in words for people.
+    /// For `nonstandard` and `hashed_twice`: what was found, in words for people. For `foreign`:
+    /// KeySet::explain() of the excluded entry that made the signature, if one did.
     std::string detail = {};
 };
 
@@ -88,7 +89,8 @@ private:
 std::vector<InspectedSignature> inspect(const PublicKey& key,
                                         const std::vector<ByteView>& signatures,
                                         const SignaturePolicy& policy = {});
-/// The same, where any member of the set may have signed.
+/// The same, where any member of the set that counts for Operation::verify may have signed. Where
+/// the policy leaves a choice of scheme or of hash, a member's `alg` makes it.
 std::vector<InspectedSignature> inspect(const KeySet& keys, const std::vector<ByteView>& signatures,
                                         const SignaturePolicy& policy = {});
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <rsakit/age.hpp>
 #include <rsakit/wording.hpp>
 
 #include "formats/ssh/ssh.hpp"
@@ -15,7 +16,7 @@ namespace {
 constexpr const char* stanza_type = "ssh-rsa";
 constexpr std::size_t tag_size = 4;
 /// OAEP adds two hashes and two bytes.
-constexpr std::size_t least_bits = 8 * (file_key_size + 2 * 32 + 1) + 1;
+static_assert(min_recipient_bits == 8 * (file_key_size + 2 * 32 + 1) + 1);
 /// Two keys may share a tag by chance. A header that repeats one must not keep us busy.
 constexpr std::size_t most_tries = 4;
 
@@ -70,7 +71,7 @@ std::vector<Stanza> wrap_file_key(ByteView file_key, const std::vector<PublicKey
     std::vector<Stanza> stanzas;
     for (const PublicKey& key : recipients) {
         if (!seen.insert(key.to_der()).second) continue;
-        if (key.bits() < least_bits) {
+        if (key.bits() < min_recipient_bits) {
             throw Error(ErrorCode::key,
                         "a " + std::to_string(key.bits()) +
                             "-bit key is too small for an age file; use 2048 bits or more");

@@ -6,6 +6,7 @@
 #include <rsakit/inspect.hpp>
 #include <rsakit/text.hpp>
 
+#include "inspect/block_reader.hpp"
 #include "inspect/nonstandard.hpp"
 #include "ossl/hash.hpp"
 #include "rsa/key/access.hpp"
@@ -14,9 +15,6 @@
 
 namespace rsakit::rsa {
 namespace {
-
-/// So many zero bytes before the salt of a PSS block come by chance once in 2^64.
-constexpr std::size_t convincing_zeros = 8;
 
 /// About one foreign signature in 2000 reads as PSS with the longest salt, under each key.
 constexpr std::size_t most_keys_for_chance = 16;
@@ -36,23 +34,101 @@ std::size_t index_of(const std::vector<Hash>& hashes, Hash hash) {
     return static_cast<std::size_t>(std::find(hashes.begin(), hashes.end(), hash) - hashes.begin());
 }
 
+/// Where the policy leaves a choice of scheme or of hash, a JWK's `alg` makes it.
+SignaturePolicy policy_for(const KeyUses& key, SignaturePolicy policy) {
+    const std::optional<SignatureScheme> named = signature_scheme_of(key);
+    if (!named) return policy;
+    if (policy.pkcs1 && policy.pss) {
+        policy.pss = std::holds_alternative<Pss>(*named);
+        policy.pkcs1 = !policy.pss;
+    }
+    std::vector<Hash>& hashes = policy.hashes;
+    const auto is_other = [&](Hash hash) { return hash != hash_of(*named); };
+    if (hashes.size() > 1)
+        hashes.erase(std::remove_if(hashes.begin(), hashes.end(), is_other), hashes.end());
+    return policy;
+}
+
+/// Empty unless the block shows that the key's owner made a signature that we do not accept.
+std::string fault_in(ByteView signature, ByteView block) {
+    // Anybody can raise a small number to a small power.
+    const ByteView top = signature.subview(0, convincing_zeros);
+    const bool small = std::all_of(top.begin(), top.end(), [](auto byte) { return byte == 0; });
+    return small ? "" : describe_nonstandard(block);
+}
+
 }  // namespace
 
-/// Lists the ways in which a block can be read. PKCS#1 v1.5 names its hash. PSS shows only the
-/// length of its hash and the hash of its mask, and with the longest salt hardly even those.
+/// Opens a batch of signatures under one key after another. Only read() can lead to acceptance; the
+/// later steps look for the cause of a failure.
 class Inspector {
 public:
-    static std::vector<InspectedSignature> inspect(const std::vector<const PublicKey*>& keys,
-                                                   const std::vector<ByteView>& signatures,
-                                                   const SignaturePolicy& policy) {
-        std::vector<InspectedSignature> results(signatures.size());
-        for (const Pass pass : {Pass::as_given, Pass::reversed}) {
-            for (std::size_t i = 0; i < keys.size(); ++i)
-                Inspector(Access::state(*keys[i]), i, policy)
-                    .add_readings(signatures, pass, results);
+    explicit Inspector(const std::vector<ByteView>& signatures)
+        : signatures_(signatures), results_(signatures.size()) {}
+
+    /// As they are given, and with a zero in front of those that are one byte short.
+    void read(const BlockReader& reader, std::size_t member) {
+        const std::size_t size = reader.key().bytes();
+        std::vector<Bytes> padded(results_.size());
+        std::vector<ByteView> chosen(results_.size());
+        for (std::size_t i = 0; i < results_.size(); ++i) {
+            if (is_accepted(i)) continue;
+            Outcome& fallback = results_[i].if_unreadable_.outcome;
+            if (signatures_[i].size() == size) {
+                if (fallback != Outcome::nonstandard) fallback = Outcome::foreign;
+                chosen[i] = signatures_[i];
+            } else if (signatures_[i].size() + 1 == size) {
+                if (fallback == Outcome::wrong_length) fallback = Outcome::one_byte_short;
+                padded[i].resize(size);
+                std::copy(signatures_[i].begin(), signatures_[i].end(), padded[i].begin() + 1);
+                chosen[i] = padded[i];
+            }
         }
-        for (InspectedSignature& result : results) {
-            result.trusts_chance_ = keys.size() <= most_keys_for_chance;
+        reader.key().apply(chosen, [&](std::size_t i, ByteView block) {
+            const bool whole = padded[i].empty();
+            const BlockReadings found = reader.read(block);
+            for (const SignatureScheme& scheme : found.schemes) {
+                results_[i].readings_.push_back(
+                    {scheme, whole ? reader.outcome_of(scheme) : Outcome::one_byte_short, member,
+                     reader.key().bits(), Bytes(block.begin(), block.end()), found.convincing});
+            }
+            if (!whole || found.convincing) return;
+            if (std::string fault = fault_in(signatures_[i], block); !fault.empty())
+                results_[i].if_unreadable_ = {Outcome::nonstandard, {}, member, std::move(fault)};
+        });
+    }
+
+    /// Windows's CryptoAPI writes the least significant byte first.
+    void try_reversed(const BlockReader& reader, std::size_t member) {
+        std::vector<Bytes> reversed(results_.size());
+        for (std::size_t i = 0; i < results_.size(); ++i) {
+            if (!is_unexplained(i, reader)) continue;
+            reversed[i].assign(signatures_[i].begin(), signatures_[i].end());
+            std::reverse(reversed[i].begin(), reversed[i].end());
+        }
+        const char* fault = "its bytes are in reverse order, as Windows's CryptoAPI writes them";
+        reader.key().apply({reversed.begin(), reversed.end()}, [&](std::size_t i, ByteView block) {
+            if (reader.read(block).convincing)
+                results_[i].if_unreadable_ = {Outcome::nonstandard, {}, member, fault};
+        });
+    }
+
+    /// For an entry of the set that is a sound RSA key but no member.
+    void try_excluded(const BlockReader& reader, const KeySet& set, const ExcludedKey& entry) {
+        std::vector<ByteView> chosen(results_.size());
+        for (std::size_t i = 0; i < results_.size(); ++i) {
+            if (is_unexplained(i, reader)) chosen[i] = signatures_[i];
+        }
+        reader.key().apply(chosen, [&](std::size_t i, ByteView block) {
+            if (reader.read(block).convincing)
+                results_[i].if_unreadable_ = {Outcome::foreign, {}, {}, set.explain(entry)};
+        });
+    }
+
+    std::vector<InspectedSignature> finish(std::size_t key_count) {
+        for (InspectedSignature& result : results_) {
+            result.trusts_chance_ =
+                key_count <= most_keys_for_chance && result.if_unreadable_.detail.empty();
             std::stable_partition(
                 result.readings_.begin(), result.readings_.end(),
                 [](const Reading& reading) { return reading.if_matching == Outcome::valid; });
@@ -62,151 +138,31 @@ public:
                     result.hashes_.push_back(hash);
             }
         }
-        return results;
+        return std::move(results_);
     }
 
 private:
     using Reading = InspectedSignature::Reading;
-    /// Windows's CryptoAPI writes the least significant byte first.
-    enum class Pass { as_given, reversed };
 
-    Inspector(const PublicState& key, std::size_t index, const SignaturePolicy& policy)
-        : key_(key), index_(index), policy_(policy) {}
-
-    static bool needs(Pass pass, const InspectedSignature& result) {
-        if (pass == Pass::reversed && result.if_unreadable_.outcome != Outcome::foreign)
-            return false;
-        return std::none_of(
-            result.readings_.begin(), result.readings_.end(), [&](const Reading& reading) {
-                return reading.convincing &&
-                       (pass == Pass::reversed || reading.if_matching == Outcome::valid);
-            });
-    }
-
-    void add_readings(std::vector<ByteView> signatures, Pass pass,
-                      std::vector<InspectedSignature>& results) const {
-        std::vector<Bytes> altered(signatures.size());
-        for (std::size_t i = 0; i < signatures.size(); ++i) {
-            const ByteView given = std::exchange(signatures[i], {});
-            if (!needs(pass, results[i])) continue;
-            Outcome& fallback = results[i].if_unreadable_.outcome;
-            if (pass == Pass::reversed) {
-                if (given.size() != key_.bytes()) continue;
-                altered[i].assign(std::reverse_iterator(given.end()),
-                                  std::reverse_iterator(given.begin()));
-                signatures[i] = altered[i];
-            } else if (given.size() == key_.bytes()) {
-                if (fallback != Outcome::nonstandard) fallback = Outcome::foreign;
-                signatures[i] = given;
-            } else if (given.size() + 1 == key_.bytes()) {
-                if (fallback == Outcome::wrong_length) fallback = Outcome::one_byte_short;
-                altered[i].resize(key_.bytes());
-                std::copy(given.begin(), given.end(), altered[i].begin() + 1);
-                signatures[i] = altered[i];
-            }
-        }
-        key_.apply(signatures, [&](std::size_t i, ByteView block) {
-            std::vector<Reading> readings = read(block);
-            if (pass == Pass::as_given && !altered[i].empty()) {
-                for (Reading& reading : readings) reading.if_matching = Outcome::one_byte_short;
-            } else if (std::string fault = fault_in(signatures[i], block, readings, pass);
-                       !fault.empty()) {
-                results[i].if_unreadable_ = {Outcome::nonstandard, {}, index_, std::move(fault)};
-            }
-            if (pass == Pass::as_given)
-                std::move(readings.begin(), readings.end(),
-                          std::back_inserter(results[i].readings_));
+    /// Whether a key is known to have made it, under a scheme that is accepted.
+    bool is_accepted(std::size_t i) const {
+        const std::vector<Reading>& readings = results_[i].readings_;
+        return std::any_of(readings.begin(), readings.end(), [](const Reading& reading) {
+            return reading.convincing && reading.if_matching == Outcome::valid;
         });
     }
 
-    static std::string fault_in(ByteView signature, ByteView block,
-                                const std::vector<Reading>& readings, Pass pass) {
-        if (!readings.empty() && readings.front().convincing)
-            return pass == Pass::reversed
-                       ? "its bytes are in reverse order, as Windows's CryptoAPI writes them"
-                       : "";
-        // Anybody can raise a small number to a small power.
-        const ByteView top = signature.subview(0, convincing_zeros);
-        const bool small =
-            std::all_of(top.begin(), top.end(), [](std::uint8_t byte) { return byte == 0; });
-        return small || pass == Pass::reversed ? "" : describe_nonstandard(block);
+    /// Whether it has the size of the reader's key, and no key is known to have made it.
+    bool is_unexplained(std::size_t i, const BlockReader& reader) const {
+        const std::vector<Reading>& readings = results_[i].readings_;
+        return signatures_[i].size() == reader.key().bytes() &&
+               results_[i].if_unreadable_.detail.empty() &&
+               std::none_of(readings.begin(), readings.end(),
+                            [](const Reading& reading) { return reading.convincing; });
     }
 
-    std::vector<Reading> read(ByteView block) const {
-        std::vector<SignatureScheme> schemes = read_pkcs1(block);
-        bool convinced = !schemes.empty();
-        if (!convinced) schemes = read_pss(block, convinced);
-        std::vector<Reading> readings;
-        readings.reserve(schemes.size());
-        for (const SignatureScheme& scheme : schemes)
-            readings.push_back({scheme,
-                                rule(scheme),
-                                index_,
-                                key_.bits(),
-                                {block.begin(), block.end()},
-                                convinced});
-        return readings;
-    }
-
-    static std::vector<SignatureScheme> read_pkcs1(ByteView block) {
-        for (const Hash hash : ossl::all_hashes) {
-            const ByteView digest = block.subview(block.size() - digest_size(hash));
-            if (pkcs1_signature::matches(block, hash, digest)) return {Pkcs1v15{hash}};
-        }
-        return {};
-    }
-
-    /// What the policy accepts is tried first and in full; the rest only words the refusal.
-    std::vector<SignatureScheme> read_pss(ByteView block, bool& convinced) const {
-        std::vector<SignatureScheme> schemes;
-        const auto attempt = [&](Hash hash, Hash mgf1_hash) {
-            const pss::Format format{key_.bits(), hash, mgf1_hash};
-            const std::optional<std::size_t> salt = pss::salt_length(block, format);
-            if (!salt) return;
-            const bool convincing = *salt + convincing_zeros <= *pss::max_salt_length(format);
-            const bool usual =
-                mgf1_hash == hash || mgf1_hash == Hash::sha1 || accepts_hashes(hash, mgf1_hash);
-            if (!convincing && (convinced || !usual)) return;
-            if (convincing && !convinced) schemes.clear();  // Those were chance.
-            convinced = convinced || convincing;
-            schemes.emplace_back(Pss{hash, mgf1_hash, salt});
-        };
-        for (const Hash hash : policy_.hashes) attempt(hash, accepted_mgf1_hash(hash));
-        for (const Hash hash : ossl::all_hashes) {
-            if (!convinced && !accepts_hashes(hash, hash)) attempt(hash, hash);
-        }
-        if (convinced) return schemes;
-        for (const Hash hash : ossl::all_hashes) {
-            for (const Hash mgf1_hash : ossl::all_hashes) {
-                if (mgf1_hash != hash && !accepts_hashes(hash, mgf1_hash)) attempt(hash, mgf1_hash);
-            }
-        }
-        return schemes;
-    }
-
-    bool accepts_hash(Hash hash) const {
-        return index_of(policy_.hashes, hash) < policy_.hashes.size();
-    }
-    Hash accepted_mgf1_hash(Hash hash) const {
-        return policy_.mgf1_hash.value_or(key_.pss_limits ? key_.pss_limits->mgf1_hash : hash);
-    }
-    bool accepts_hashes(Hash hash, Hash mgf1_hash) const {
-        return accepts_hash(hash) && mgf1_hash == accepted_mgf1_hash(hash);
-    }
-
-    Outcome rule(const SignatureScheme& scheme) const {
-        if (!key_allows(key_, scheme)) return Outcome::forbidden_by_key;
-        const Pss* pss = std::get_if<Pss>(&scheme);
-        const bool accepted =
-            pss == nullptr ? policy_.pkcs1 && accepts_hash(hash_of(scheme))
-                           : policy_.pss && accepts_hashes(pss->hash, *pss->mgf1_hash) &&
-                                 (!policy_.salt_length || policy_.salt_length == pss->salt_length);
-        return accepted ? Outcome::valid : Outcome::outside_policy;
-    }
-
-    const PublicState& key_;
-    std::size_t index_;
-    const SignaturePolicy& policy_;
+    const std::vector<ByteView>& signatures_;
+    std::vector<InspectedSignature> results_;
 };
 
 }  // namespace rsakit::rsa
@@ -267,15 +223,31 @@ Verdict InspectedSignature::judge(const std::vector<Bytes>& digests) const {
 std::vector<InspectedSignature> inspect(const PublicKey& key,
                                         const std::vector<ByteView>& signatures,
                                         const SignaturePolicy& policy) {
-    return rsa::Inspector::inspect({&key}, signatures, policy);
+    const rsa::BlockReader reader(rsa::Access::state(key), policy);
+    rsa::Inspector inspector(signatures);
+    inspector.read(reader, 0);
+    inspector.try_reversed(reader, 0);
+    return inspector.finish(1);
 }
 
 std::vector<InspectedSignature> inspect(const KeySet& keys, const std::vector<ByteView>& signatures,
                                         const SignaturePolicy& policy) {
-    std::vector<const PublicKey*> members;
-    members.reserve(keys.keys.size());
-    for (const StoredKey& key : keys.keys) members.push_back(&key.public_key);
-    return rsa::Inspector::inspect(members, signatures, policy);
+    // A set that was only loaded may still hold keys that must not verify.
+    std::vector<std::pair<rsa::BlockReader, std::size_t>> members;
+    for (std::size_t i = 0; i < keys.keys.size(); ++i) {
+        const StoredKey& key = keys.keys[i];
+        if (exclusion_of(key, Operation::verify)) continue;
+        members.push_back({{rsa::Access::state(key.public_key), rsa::policy_for(key, policy)}, i});
+    }
+
+    rsa::Inspector inspector(signatures);
+    for (const auto& [reader, member] : members) inspector.read(reader, member);
+    for (const auto& [reader, member] : members) inspector.try_reversed(reader, member);
+    for (const ExcludedKey& entry : keys.excluded) {
+        if (entry.public_key)
+            inspector.try_excluded({rsa::Access::state(*entry.public_key), policy}, keys, entry);
+    }
+    return inspector.finish(members.size());
 }
 
 }  // namespace rsakit

@@ -167,7 +167,8 @@ void merge_repeats(std::vector<Entry>& all, KeyPart want) {
 std::vector<Entry> read_entries(ByteView contents, KeyPart want, const PassphraseSource& passphrase,
                                 double cost_share) {
     Opened opened = open(contents, want, false, formats::Unlocker(passphrase, cost_share));
-    if (opened.failure) std::rethrow_exception(opened.failure);
+    // Among public keys, one that stays locked is an unusable entry like any other.
+    if (opened.failure && want != KeyPart::public_key) std::rethrow_exception(opened.failure);
     if (opened.all.size() > 1) {
         mark_issuers(opened.all);
         merge_repeats(opened.all, want);

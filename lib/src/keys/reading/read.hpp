@@ -13,7 +13,7 @@ using formats::Entry;
 
 /// The entries in their order, unlocked as far as `want` needs. Each key stands once for each name
 /// and set of restrictions that it has. Throws a key error if there is no entry, or if nothing that
-/// is locked opens. `cost_share` scales the limits on key derivation, for a fuzzer.
+/// is locked opens for a private key. `cost_share` scales the limits on key derivation, to fuzz.
 std::vector<Entry> read_entries(ByteView contents, KeyPart want,
                                 const PassphraseSource& passphrase = {}, double cost_share = 1);
 
