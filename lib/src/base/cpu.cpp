@@ -51,21 +51,19 @@ Features detect() noexcept {
 
 #elif defined(__aarch64__) && defined(__linux__)
 
-/// Linux answers a read of MIDR_EL1 for the core that the thread is on, so a chip with two kinds of
-/// core may give either. Every kernel runs on both.
-[[maybe_unused]] bool in_n1_family() noexcept {
+// Linux answers reads of the identification registers. The part number is that of the core that the
+// thread is on, so a chip with two kinds of core may give either. Every kernel runs on both.
+Features detect() noexcept {
+    if ((getauxval(AT_HWCAP) & HWCAP_CPUID) == 0) return 0;
+    unsigned long offered = 0;
+    asm volatile("mrs %0, id_aa64pfr0_el1" : "=r"(offered));
+    Features found = (offered >> 48 & 0xf) != 0 ? dit : 0;
+#if defined(__ARM_NEON) && !defined(__AARCH64EB__)
     unsigned long id = 0;
     asm volatile("mrs %0, midr_el1" : "=r"(id));
     constexpr unsigned long arm = 0x41, cortex_a76 = 0xd0b, neoverse_n1 = 0xd0c;
     const unsigned long part = id >> 4 & 0xfff;
-    return (id >> 24 & 0xff) == arm && (part == cortex_a76 || part == neoverse_n1);
-}
-
-Features detect() noexcept {
-    const unsigned long offered = getauxval(AT_HWCAP);
-    Features found = (offered & HWCAP_DIT) != 0 ? dit : 0;
-#if defined(__ARM_NEON) && !defined(__AARCH64EB__)
-    if ((offered & HWCAP_CPUID) != 0 && in_n1_family()) found |= n1_family;
+    if ((id >> 24 & 0xff) == arm && (part == cortex_a76 || part == neoverse_n1)) found |= n1_family;
 #endif
     return found;
 }
