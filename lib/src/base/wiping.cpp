@@ -20,7 +20,7 @@ constexpr std::size_t stack_bytes_used = 16 * 1024;
 // A signal or a lazily bound call would copy the registers back onto the stack. Registers 16 to 31
 // hold secrets even without the ifma kernel, since glibc copies memory through them. They need no
 // clobber: code built for plain x86-64 keeps nothing there.
-void wipe_vector_registers() noexcept {
+void wipe_registers() noexcept {
     if (cpu::has_avx512()) {
         asm volatile(
             ".irp r,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
@@ -40,21 +40,27 @@ void wipe_vector_registers() noexcept {
     }
 }
 #elif defined(__aarch64__)
-// The low halves of v8 to v15 are the caller's, which each function has put back. A move of one
-// onto itself clears its high half.
-void wipe_vector_registers() noexcept {
+// Here a limb can also outlive its work in one of the many scalar registers. The low halves of v8
+// to v15 are the caller's, which each function has put back. A move of one onto itself clears the
+// rest.
+void wipe_registers() noexcept {
     asm volatile(
         ".irp r,0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
         "movi v\\r\\().16b, 0\n"
         ".endr\n"
         ".irp r,8,9,10,11,12,13,14,15\n"
         "fmov d\\r, d\\r\n"
+        ".endr\n"
+        ".irp r,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17\n"
+        "mov x\\r, 0\n"
         ".endr" ::
-            : "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v16", "v17", "v18", "v19", "v20",
-              "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31");
+            : "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12",
+              "x13", "x14", "x15", "x16", "x17", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7",
+              "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27",
+              "v28", "v29", "v30", "v31");
 }
 #else
-void wipe_vector_registers() noexcept {}
+void wipe_registers() noexcept {}
 #endif
 
 }  // namespace
@@ -66,7 +72,7 @@ void wipe(void* data, std::size_t size) noexcept {
 }
 
 [[gnu::noinline]] void wipe_stack() noexcept {
-    wipe_vector_registers();
+    wipe_registers();
     unsigned char below[stack_bytes_used];
     wipe(below, sizeof below);
 }
