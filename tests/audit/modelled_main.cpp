@@ -2,9 +2,9 @@
 //
 //     PROGRAM KEY OPERATION WHO
 //
-// KEY is a private key in DER. OPERATION is sign, batch or verify. WHO is a kernel, or the path of
-// a libcrypto. The operation runs once to warm its key, and then between the marks. The program
-// prints how many results that gave, and a signature in hex.
+// KEY is a private key in DER. OPERATION is sign, verify, or for a kernel batch. WHO is a kernel,
+// or the path of a libcrypto. The operation runs once to warm its key, and then between the marks.
+// The program prints how many results that gave, and a signature in hex.
 #include <dlfcn.h>
 #include <openssl/evp.h>
 #include <openssl/rsa.h>
@@ -101,7 +101,7 @@ int main(int argc, char** argv) try {
     const bool peer = argv[3][0] == '/';
     const Bytes signature =
         (peer ? audit::run_libcrypto : audit::run_kernel)(der, Bytes(32, 1), operation, argv[3]);
-    std::printf("%zu ", operation == "batch" && !peer ? audit::batch_size : 1);
+    std::printf("%zu ", operation == "batch" ? audit::batch_size : 1);
     for (const std::uint8_t byte : signature) std::printf("%02x", byte);
     std::puts("");
 } catch (const std::exception& error) {
