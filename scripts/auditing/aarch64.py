@@ -14,7 +14,7 @@ KERNELS = ("portable", "neon")
 TESTED_FOLDERS = ("base", "num", "mul", "mod", "neon", "engine", "rsa", "vectors")
 # What `auto` must pick on each. Only the last has DIT.
 CPUS = {"neoverse-n1": "neon", "cortex-a76": "neon", "cortex-a72": "portable", "max": "portable"}
-SOAK_OPERATIONS = 3000  # qemu is many times slower than a CPU.
+SOAK_OPERATIONS = 10_000  # qemu is many times slower than a CPU.
 
 
 def shipped() -> Path:
@@ -37,7 +37,8 @@ def tests(_: Audit) -> list[Row]:
     """a cross build for aarch64 passes the arithmetic and RSA tests under qemu"""
     folder = cross.cross_build(["rsakit_cli", *(f"test_{name}" for name in TESTED_FOLDERS)])
     # qemu-user 7.2 itself aborts when the child of a threaded process starts a thread.
-    selection = ["-R", f"^({'|'.join(TESTED_FOLDERS)}):", "-E", "a forked child gets its own workers"]
+    left_out = "a forked child gets its own workers"
+    selection = ["-R", f"^({'|'.join(TESTED_FOLDERS)}):", "-E", left_out]
     program = shipped()
     return [
         Row("aarch64: tests", ", ".join(KERNELS), partial(run_suite, folder, selection)),
@@ -88,16 +89,17 @@ def secrecy(_: Audit) -> list[Row]:
 
 def faults(_: Audit) -> list[Row]:
     """there, faults release nothing, a dropped key leaves nothing, and a soak agrees"""
-    program = shipped()
-    harness = Harness([*cross.qemu(), program])
+    harness = Harness([*cross.qemu(), shipped()])
+    wiping = ["no-wiping", "no-stack-wiping"]
+    leftovers = {"portable": wiping, "neon": [*wiping, "kept-digits"]}
     return [
         harness.row(f"aarch64: {title}", check, kernel, controls, numbers, control_numbers)
+        for kernel in KERNELS
         for title, check, controls, numbers, control_numbers in (
             ("fault in a lane", "lanes", ["no-check"], (2,), (2,)),
             ("lane of 3 primes", "lanes", ["no-check"], (3,), (3,)),
             ("fault in tables", "tables", ["no-check"], (2,), (2,)),
-            ("memory search", "memory", ["no-wiping", "no-stack-wiping"], (2048, 1031), (2048,)),
+            ("memory search", "memory", leftovers[kernel], (2048, 1031, 4096), (2048,)),
             ("soak", "soak", ["unchecked-fault"], (SOAK_OPERATIONS,), (1,)),
         )
-        for kernel in KERNELS
     ]

@@ -24,6 +24,8 @@ constexpr std::size_t convincing_matches = 3;
 /// lane.
 constexpr std::size_t signed_radixes[] = {27, 28, 29, 30};
 bool signed_digits = false;
+/// Their control: the key is not dropped, and they alone must find it.
+bool only_signed_digits = false;
 
 Limb two_places(Limb low, Limb high) {
     return (low & low_bits(32)) | high << 32;
@@ -57,14 +59,18 @@ struct Needles {
     }
 
     void add_number(const char* secret, ByteView bytes) {
-        add_bytes(secret, bytes);
         const Nat number = Nat::from_bytes(bytes);
+        if (signed_digits) add_signed_digits(secret, number);
+        if (only_signed_digits) return;
+        add_bytes(secret, bytes);
         for (std::size_t bits = narrowest_digit; bits < limb_bits; ++bits) {
             for (std::size_t position = 0; position < number.bit_length(); position += bits) {
                 add({limbs::bits_at(number, position, bits), secret, bits});
             }
         }
-        if (!signed_digits) return;
+    }
+
+    void add_signed_digits(const char* secret, const Nat& number) {
         for (const std::size_t bits : signed_radixes) {
             Limb below = 0;
             Limb carry = 0;
@@ -168,6 +174,7 @@ std::string search_memory(const Request& request) {
     sabotage::skip_wiping = request.control == "no-wiping";
     sabotage::skip_stack_wiping = request.control == "no-stack-wiping";
     signed_digits = request.kernel_name == "neon";
+    only_signed_digits = request.control == "kept-digits";
     const Options options = request.options();
     auto& needles = *static_cast<Needles*>(shared_memory(sizeof(Needles)));
     for (const std::size_t bits : request.numbers) {
@@ -188,7 +195,7 @@ std::string search_memory(const Request& request) {
         on_own_stack([&] { use_key(*key); });
         // Deriving a key from a passphrase is slow, so a run of one size leaves it out.
         if (bits != request.numbers.front()) pass_through_passphrase(*key, options);
-        on_own_stack([&] { key.reset(); });
+        if (!only_signed_digits) on_own_stack([&] { key.reset(); });
         pem = SecretBytes();
         search(needles, "using a " + std::to_string(bits) + "-bit key");
     }
