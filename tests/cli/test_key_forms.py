@@ -375,6 +375,11 @@ class Passphrases(KeyTest):
         self.says("wrong passphrase", self.store(other, mac_passphrase="other"), self.OPTION)
         self.says("wrong passphrase", self.store(other), self.OPTION)
 
+    def test_an_empty_salt_is_not_a_lack_of_memory(self):
+        mac = seq(seq(seq(oid("608648016503040201"), der(5)), der(4, bytes(32))), der(4), num(1))
+        store = self.store(self.shrouded("key", "pässword", "a"))
+        self.says("MAC of the PKCS#12", store[:-2] + mac + store[-2:], self.OPTION)
+
     def test_an_alias_picks_a_key(self):
         bags = (
             self.shrouded(self.key("b"), "other", "upload"),

@@ -53,7 +53,7 @@ TEST_CASE("a lack of memory is neither a damaged key nor a wrong passphrase") {
     SKIP_UNLESS(installed("openssl"), "no openssl command");
     REQUIRE(allocator_is_ours);
     const Peers peers;
-    for (const std::string command : {"pkey", "pkcs8 -topk8 -iter 1", "rsa -traditional -des3",
+    for (const std::string command : {"pkcs8 -topk8 -iter 1", "rsa -traditional -des3",
                                       "pkcs12 -export -nocerts -iter 1 -keypbe PBE-SHA1-3DES"}) {
         INFO(command);
         const std::string file = peers.run("openssl " + command + " -in key -passout pass:x");

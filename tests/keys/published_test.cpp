@@ -72,7 +72,9 @@ TEST_CASE("other projects' private keys load and validate") {
         INFO(name);
         const std::string contents = read_shared("vectors/" + name);
         const PrivateKey key = PrivateKey::load(contents, passphrase(secret));
-        REQUIRE(PublicKey::load(contents, passphrase(secret)).to_der() ==
+        Options any_size;
+        any_size.insecure = true;
+        REQUIRE(PublicKey::load(contents, passphrase(secret), any_size).to_der() ==
                 key.public_key().to_der());
         REQUIRE(find_key(contents, KeyPart::either, passphrase(secret)).encrypted ==
                 (*secret != 0));

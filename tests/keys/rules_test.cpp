@@ -1,6 +1,8 @@
 // What each entry of a file is, and which of them count for an operation.
 #include <map>
 
+#include <rsakit/text.hpp>
+
 #include "keys/reading/read.hpp"
 #include "peers.hpp"
 #include "support/catch.hpp"
@@ -259,6 +261,25 @@ TEST_CASE("a heading or a remark hides no key in pasted text") {
           "A=" + a + "\n# old " + ssh(3) + "\n" + jwk(2, "\"x\":1")}) {
         INFO(text);
         REQUIRE(members({text}, Operation::encrypt).size() == 2);
+    }
+}
+
+TEST_CASE("a key in a comment can be taken out, and counts for nothing") {
+    for (const std::string& key : {pem(1), jwk(1, "\"x\":1"), ssh(1) + "\n"}) {
+        for (const std::string& text :
+             {"# " + replace_all(key, "\n", "\n# "), "// " + replace_all(key, "\n", "\n// "),
+              "/*\n" + key + "*/", "<!--\n" + key + "-->",
+              "A=1 # " + replace_all(key, "\n", " ")}) {
+            INFO(text);
+            CHECK(read({text}).members_for(Operation::extract).only().public_key.to_pem() ==
+                  pem(1));
+            require_refused("commented out", {text}, Operation::verify);
+            for (const std::string& live : {pem(2), jwk(2, "\"x\":1"), ssh(2)})
+                CHECK(read({text + "\n" + live})
+                          .members_for(Operation::encrypt)
+                          .only()
+                          .public_key.to_pem() == pem(2));
+        }
     }
 }
 

@@ -356,6 +356,12 @@ TEST_CASE("a megabyte of repeated openings is refused in linear time") {
                               "<!-- /* ",
                               "modulus:\n",
                               "e=,",
+                              "x @revoked ",
+                              "# kty",
+                              "# kty}",
+                              "256 3 8 ",
+                              "<p></p><!--",
+                              "{a:",
                               "n = 11111111111111111111111111111111\n",
                               "0\x80",
                               "0\x01"}) {

@@ -216,8 +216,9 @@ std::string after_decoding(std::string sentence) {
 
 }  // namespace
 
-const char* describe_foreign_key(ByteView data) {
-    return look_up(key_formats, {data, {}});
+std::string describe_foreign_key(ByteView data, bool was_base64) {
+    const char* sentence = look_up(key_formats, {data, {}});
+    return !sentence ? "" : was_base64 ? after_decoding(sentence) : sentence;
 }
 
 }  // namespace rsakit::formats

@@ -1,12 +1,14 @@
 // The formats that are recognised but not read. describe_foreign() searches their table.
 #pragma once
 
+#include <string>
+
 #include <rsakit/bytes.hpp>
 
 namespace rsakit::formats {
 
-/// The sentence for binary data in a format that may hold an RSA key, or null.
-const char* describe_foreign_key(ByteView data);
+/// The sentence for binary data in a format that may hold an RSA key, or empty.
+std::string describe_foreign_key(ByteView data, bool was_base64);
 
 /// Its public half is read, so its reader is the one to say this.
 inline constexpr const char* encrypted_putty_key =

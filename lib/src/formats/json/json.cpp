@@ -73,7 +73,8 @@ struct Parser {
         if (token.empty()) return false;
         if (Value{token}.is_string() || token[0] == '-' || (token[0] >= '0' && token[0] <= '9'))
             return true;
-        return contains(" true false null True False None ", " " + std::string(token) + " ");
+        return token.size() <= 5 &&
+               contains(" true false null True False None ", " " + std::string(token) + " ");
     }
 };
 
@@ -106,6 +107,8 @@ bool starts_document(std::string_view text) noexcept {
 Extent measure(std::string_view text) {
     Extent extent{};
     Parser parser{text, &extent.comments};
+    parser.skip_blanks();
+    extent.start = parser.rest.data();
     if (!parser.value(0)) {
         extent.fault = parser.too_deep       ? Extent::too_deep
                        : parser.rest.empty() ? Extent::cut_short

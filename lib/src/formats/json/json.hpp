@@ -16,7 +16,7 @@ inline constexpr std::size_t max_depth = 64;
 
 /// How far a value reaches, or where it goes wrong.
 struct Extent {
-    const char* end;
+    const char *start, *end;
     enum Fault { none, syntax, cut_short, too_deep } fault = none;
     std::vector<std::string_view> comments = {};  ///< Those long enough to hold a key.
 };

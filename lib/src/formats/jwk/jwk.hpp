@@ -8,7 +8,7 @@ namespace rsakit::formats {
 
 inline constexpr const char* jwk_form = "JWK";
 
-/// Adds the object if it is a JWK, sound or not, and says whether it is.
+/// Adds the object if it is a JWK, sound or not, with its issuers, and says whether it is.
 bool read_jwk(json::Value object, Entries& entries);
 
 /// With "verify" for "sign", and so on.

@@ -85,14 +85,23 @@ void read_uses(const Members& jwk, KeyUses& uses) {
         operations.push_back(items.value.is_string() ? items.value.text() : "");
 }
 
-/// The first certificate of "x5c" must be for the JWK's own key (RFC 7517, section 4.7).
-void read_chain(json::Value chain, Entry& found) {
-    if (json::Items items(chain); chain.is_array() && items.next()) chain = items.value;
-    const auto der = chain.is_string() ? decode_base64(chain.contents()) : std::nullopt;
-    Entries inside;
-    if (der) read_asn1(*der, jwk_form, inside);
-    if (inside.all.empty() || inside.all[0].key.n.empty()) return;
-    Entry& first = inside.all[0];
+/// One entry for each item of "x5c".
+Entries read_chain(const json::Value* chain) {
+    Entries all;
+    const auto add = [&](json::Value item) {
+        const auto data = item.is_string() ? decode_base64(item.contents()) : std::nullopt;
+        add_certificate(der::first_element(data ? ByteView(*data) : ByteView()),
+                        "X.509 certificate in a JWK", all);
+        all.all.back().standing = Standing::issuer;
+    };
+    if (chain && chain->is_string()) add(*chain);
+    if (!chain || !chain->is_array()) return all;
+    for (json::Items items(*chain); items.next();) add(items.value);
+    return all;
+}
+
+/// The first certificate must be for the JWK's own key (RFC 7517, section 4.7).
+void take_certified(Entry& first, Entry& found) {
     KeyMaterial& key = found.key;
     if (key.e.empty()) key.e = first.key.e;
     if (key.e != first.key.e || (!key.n.empty() && key.n != first.key.n))
@@ -103,11 +112,11 @@ void read_chain(json::Value chain, Entry& found) {
     found.certificate_der = std::move(first.certificate_der);
 }
 
-void read_numbers(const Members& jwk, Entry& found) {
+void read_numbers(const Members& jwk, Entries& chain, Entry& found) {
     KeyMaterial& key = found.key;
     set_number(key.n, jwk.number("n", NumberRole::modulus));
     set_number(key.e, jwk.number("e", NumberRole::exponent));
-    if (const json::Value* chain = jwk.find("x5c")) read_chain(*chain, found);
+    if (!chain.all.empty() && !chain.all[0].key.n.empty()) take_certified(chain.all[0], found);
     if (!found.is_private) return;
     for (const auto& part : private_numbers) key.*part.member = jwk.number(part.name);
     const json::Value* others = jwk.find("oth");
@@ -133,17 +142,19 @@ bool read_jwk(json::Value object, Entries& entries) {
     if (!jwk.find("kty") && !jwk.find("x5c") && !(jwk.find("n") && jwk.text("e") == "AQAB"))
         return false;
 
+    Entries chain = read_chain(jwk.find("x5c"));
     entries.add(jwk_form, looks_private(jwk), [&](Entry& found) {
         found.name = jwk.text("kid");
         found.name_is_kid = !found.name.empty();
         read_uses(jwk, found);
-        if (is_rsa) return read_numbers(jwk, found);
+        if (is_rsa) return read_numbers(jwk, chain, found);
         // Another type may have an "n" of its own, so a set passes over it. Alone, it is a slip.
         constexpr const char* slip = "the JWK's 'kty' must be 'RSA'";
         if (type.empty() || contains(lower_case(type), "rsa")) refuse(slip);
         found.set_algorithm(other_algorithm(type, jwk.text("crv")));
         if (jwk.find("n")) found.problem = slip;
     });
+    for (std::size_t i = 1; i < chain.all.size(); ++i) entries.keep(std::move(chain.all[i]));
     return true;
 }
 

@@ -25,8 +25,10 @@ bool is_one_of(std::string_view word, std::string_view words) {
 
 const char* read_dnskey(std::string_view text, Entries& entries) {
     constexpr std::size_t shortest_key = 40;
-    // The flags of a zone's key, with or without those for an entry point and for revocation.
-    if (!is_one_of(take_word(text), " 256 257 384 385 ") || take_word(text) != "3") return nullptr;
+    // The flags of a zone's key, with or without those for an entry point and for revocation,
+    // and those of a host's KEY record.
+    if (!is_one_of(take_word(text), " 256 257 384 385 512 ") || take_word(text) != "3")
+        return nullptr;
     const std::string_view algorithm = take_word(text);
     // Parentheses or quotes let the digits go on over lines, and so does a mail's wrapping.
     SecretBytes digits;
@@ -37,7 +39,9 @@ const char* read_dnskey(std::string_view text, Entries& entries) {
         const std::size_t after = rest.find_first_not_of("= \t");
         const bool alone =
             after == std::string_view::npos || contains("\r\n)\";", rest.substr(after, 1));
-        if (word.empty() || (!same_line && !alone && word.size() < shortest_key)) break;
+        if (word.size() < (digits.empty() ? 16 : 1) ||
+            (!same_line && !alone && word.size() < shortest_key))
+            break;
         append(digits, word);
     }
     if (algorithm.empty() || digits.size() < shortest_key) return nullptr;

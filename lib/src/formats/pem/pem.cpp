@@ -85,7 +85,7 @@ bool read_pem_file(std::string_view text, Entries& entries) {
     Entries all;
     LineCounter lines(text);
     for (text = trim(text).text(); !text.empty();) {
-        if (!starts_with(text, "-----BEGIN ")) return false;
+        if (!starts_with(text, "-----BEGIN ") && !starts_with(text, "---- BEGIN ")) return false;
         const Marker begin = next_marker(text);
         const Marker end = next_marker(span(begin.end, end_of(text)));
         const std::string_view body = span(begin.end, end.start);

@@ -25,7 +25,7 @@ std::optional<Tag> next_tag(std::string_view text) {
     if (start == none || trim(text.substr(0, start)).size() > longest_aside) return std::nullopt;
     text.remove_prefix(start + 1);
     if (starts_with(text, "!--")) {
-        const std::size_t end = text.substr(0, max_modulus_bits).find("-->");
+        const std::size_t end = text.substr(0, max_modulus_bits / 4).find("-->");
         if (end != none) return Tag{{}, text.substr(end + 3), false, true};
     }
     const std::size_t end = text.find_first_of("<>");
@@ -53,7 +53,7 @@ std::string number_of(const Tag& tag) {
 }  // namespace
 
 const char* read_xml_key(std::string_view text, bool has_parent, Entries& entries) {
-    std::optional<Tag> tag = next_tag(text);
+    std::optional<Tag> tag = starts_with(text, "<!") ? std::nullopt : next_tag(text);
     if (!tag || tag->is_empty || number_of(*tag).empty()) return nullptr;
     std::map<std::string, Tag> numbers;
     bool closed = true;

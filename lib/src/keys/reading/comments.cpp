@@ -26,7 +26,9 @@ bool Comments::covers(const char* at) {
 void Comments::skip_to(const char* at) noexcept {
     const std::size_t offset = formats::span(text_.data(), at).size();
     if (offset <= at_) return;
-    at_ = offset;
+    // The last line may start with a mark that reaches further.
+    const std::size_t last = text_.substr(at_, offset - at_).rfind('\n');
+    at_ = last == std::string_view::npos ? offset : at_ + last;
     line_end_ = 0;
 }
 
@@ -42,7 +44,9 @@ std::size_t Comments::end_of_comment() {
     if (line_end_ == 0 && !after_blank && !opens_string) return at_;
     if (starts_with(rest, "/*") && !opens_string && !quoted_) return end_of_block(1, "*/");
 
-    const bool is_mark = rest[0] == '#' || starts_with(rest, "//");
+    // Base64 of UTF-16 starts with "//4" or "//5", for the byte-order mark.
+    const bool is_mark = rest[0] == '#' || (starts_with(rest, "//") && !starts_with(rest, "//4") &&
+                                            !starts_with(rest, "//5"));
     const bool is_word = starts_with(rest, "# ") || starts_with(rest, "// ");
     if (line_end_ != 0 ? !is_mark && rest[0] != ';' : !is_word || (quoted_ && !opens_string))
         return at_;

@@ -71,7 +71,7 @@ bool read_json_file(std::string_view text, Depth depth, Entries& entries) {
             report_fault(text, extent, entries);
             return true;
         }
-        read_json({formats::span(rest.data(), extent.end)}, extent.comments, lines, depth, found);
+        read_json(extent, lines, depth, found);
         rest = formats::trim(formats::span(extent.end, formats::end_of(text))).text();
     } while (!rest.empty());
     entries = std::move(found);
@@ -113,8 +113,8 @@ Entries read_any(ByteView data, const char* encoding, Depth depth) {
     SecretBytes utf8 = may_be_text ? to_utf8(data) : SecretBytes();
     const std::string_view text = ByteView(utf8).text();
     if (!may_be_text || !is_text(text)) {
-        if (const char* sentence = formats::describe_foreign_key(data))
-            entries.add("another program's key", EntryKind::unopened, sentence);
+        const std::string foreign = formats::describe_foreign_key(data, depth.layers != 0);
+        if (!foreign.empty()) entries.add("another program's key", EntryKind::unopened, foreign);
     } else if (depth.layers > max_layers || depth.strings > max_strings) {
         entries.hint = "the text is wrapped in more than 4 layers of base64, hex or JSON";
     } else {
@@ -142,5 +142,8 @@ bool rsakit::is_public_key_file(ByteView contents) {
             !is_ssh_list(utf8, found))
             return false;
     }
-    return found.all_sound() && !found.any([](const Entry& entry) { return entry.is_private; });
+    // PKCS#7 may hold a signed document beside its certificates.
+    return found.all_sound() && !found.any([](const Entry& entry) {
+        return entry.is_private || formats::starts_with(entry.form, "PKCS#7");
+    });
 }

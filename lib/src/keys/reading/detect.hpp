@@ -23,8 +23,8 @@ struct Depth {
 Entries read_any(ByteView data, const char* encoding, Depth depth);
 
 /// The JWKs of a value that json::measure() has passed, and the keys in its strings and comments.
-void read_json(formats::json::Value value, const std::vector<std::string_view>& comments,
-               formats::LineCounter& lines, Depth depth, Entries& entries);
+void read_json(const formats::json::Extent& value, formats::LineCounter& lines, Depth depth,
+               Entries& entries);
 
 /// The last resort: adds the keys that were pasted into text of no format. `entries` may hold the
 /// SSH lines that were taken out of that text, and a comment around one of them applies to it.

@@ -1,4 +1,5 @@
 #include <deque>
+#include <utility>
 
 #include "formats/jwk/jwk.hpp"
 #include "formats/numbers/number_text.hpp"
@@ -69,21 +70,19 @@ struct Document {
 
     void read_object(Value object) {
         const std::size_t line = lines.line_of(object.source.data());
-        if (formats::read_jwk(object, entries)) {
-            entries.all.back().line = line;
-            return;
-        }
+        if (Entries jwk; formats::read_jwk(object, jwk))
+            return entries.take_at(line, std::move(jwk));
         formats::NumberList numbers;
+        constexpr std::size_t most_numbers = 16;
         std::deque<SecretBytes> digits;
         bool has_keys = false;
         for (Items items(object); items.next();) {
             const std::string name = items.name.text();
             // Programs disagree on which of the two counts.
             if (name == "keys" && std::exchange(has_keys, true))
-                entries.add("JSON", EntryKind::damaged, "the JWK set has two 'keys' members").line =
-                    line;
+                formats::refuse("the JWK set has two 'keys' members");
             read(items.value);
-            if (items.value.is_null() || !numbers.problem.empty()) continue;
+            if (items.value.is_null() || digits.size() > most_numbers) continue;
             const bool is_number = !formats::number_named(name).empty() && !items.value.is_object();
             numbers.note(name, is_number
                                    ? ByteView(digits.emplace_back(items.value.contents())).text()
@@ -108,11 +107,12 @@ struct Document {
 
 }  // namespace
 
-void read_json(Value value, const std::vector<std::string_view>& comments,
-               formats::LineCounter& lines, Depth depth, Entries& entries) {
+void read_json(const formats::json::Extent& extent, formats::LineCounter& lines, Depth depth,
+               Entries& entries) {
+    const Value value = {formats::span(extent.start, extent.end)};
     Document document{lines, depth, entries};
     is_map_of_keys(value) ? document.read_map(value) : document.read(value);
-    for (const std::string_view comment : comments)
+    for (const std::string_view comment : extent.comments)
         document.read_text(comment, comment.data(), true);
 }
 

@@ -188,11 +188,15 @@ std::vector<Entry> inventory(ByteView contents, KeyPart want, const PassphraseSo
     };
     std::vector<Entry> all = open(contents, want, true, formats::Unlocker(source)).all;
     std::vector<bool> merged(all.size());
+    // What is damaged in a comment is most likely prose, or a key that was shortened to name it.
+    for (std::size_t i = 0; i < all.size(); ++i)
+        merged[i] = all[i].kind == EntryKind::damaged && all[i].standing == Standing::commented;
     for (const std::vector<std::size_t>& group : repeats(all, true)) {
         all[group[0]].key = best_form(all, group).key;
         for (const std::size_t i : group) merged[i] = i != group[0];
     }
     erase_marked(all, merged);
+    if (all.empty()) formats::refuse(describe_keyless(contents, {}));
     return all;
 }
 

@@ -21,6 +21,8 @@ using formats::Marker;
 using formats::span;
 using formats::starts_with;
 
+constexpr std::size_t longest_lead = 256;
+
 class Recovery {
 public:
     Recovery(std::string_view text, Depth depth)
@@ -92,13 +94,14 @@ private:
             body = span(body.data(), end_of(first_run(body)));
 
         Entries found = read_pasted_block(begin.label, body);
+        if (commented && !found.all_sound()) return begin.end;
         if (found.all.empty()) {
             const std::size_t before = found_.all.size();
             scan(body);
             if (found_.all.size() == before) found = explain_block(begin.label, body, ended);
         }
         keep(std::move(found), begin.start, end_of(body));
-        comments_.skip_to(end_of(body));
+        if (!commented) comments_.skip_to(end_of(body));
         return end_of(body);
     }
 
@@ -113,7 +116,7 @@ private:
             return nullptr;
         }
         Entries found;
-        read_json({source}, extent.comments, lines_, depth_, found);
+        read_json(extent, lines_, depth_, found);
         if (found.all.empty()) return extent.end;
         if (comments_.covers(rest.data())) return keep(std::move(found), rest.data(), extent.end);
         found_.take(std::move(found));
@@ -134,7 +137,7 @@ private:
     const char* read_word(std::string_view rest) {
         constexpr std::size_t shortest_piece = 8;
         const char* const start = rest.data();
-        const std::size_t size = formats::count_base64_digits(rest);
+        const std::size_t size = formats::count_base64_digits(rest.substr(0, shortest_piece));
         if (size < shortest_piece) return read_short_word(rest.substr(0, size), rest.substr(size));
         Entries found;
         const char* end = nullptr;
@@ -153,7 +156,8 @@ private:
 
     /// The part of its line before a place, as far back as the last entry.
     std::string_view lead_of(const char* at) const {
-        const std::string_view before = span(std::min(last_end_, at), at);
+        const std::size_t reach = std::min(span(std::min(last_end_, at), at).size(), longest_lead);
+        const std::string_view before = span(at - reach, at);
         return before.substr(before.find_last_of("\r\n") + 1);
     }
 
@@ -172,11 +176,12 @@ private:
         }
         const char before = word.data() == text_.data() ? ' ' : word.data()[-1];
         if (word == "revoked" && before == '@' && formats::trim(lead_of(word.data() - 1)).empty() &&
-            !contains(formats::first_line(after), "AAAA")) {
+            !contains(formats::first_line(after.substr(0, formats::longest_name)), "AAAA")) {
             found.add("SSH line", EntryKind::damaged, "the line has no key").standing =
                 Standing::revoked;
             return keep(std::move(found), word.data(), after.data());
         }
+        if (word == "kty" && comments_.covers(word.data())) return read_commented_jwk(after);
         note_jwk_member(word, after);
         return after.data();
     }
@@ -189,14 +194,26 @@ private:
         const std::string_view marks = after.substr(0, after.find_first_not_of(" \t\r\n:\"'["));
         const bool quoted = marks.find_first_of("\"'") != marks.npos;
         if (!(is_key ? quoted || contains(marks, ":") : quoted && contains(marks, ":"))) return;
-        if (comments_.covers(word.data())) {
-            if (word != "kty") return;
-            Entries found;
-            found.add(formats::jwk_form, EntryKind::damaged, "the JWK is not valid JSON");
-            keep(std::move(found), word.data(), after.data());
-        } else if (const char*& stray = is_key ? stray_key_ : stray_restriction_; !stray) {
-            stray = word.data();
+        const char*& stray = is_key ? stray_key_ : stray_restriction_;
+        if (!stray && !comments_.covers(word.data())) stray = word.data();
+    }
+
+    /// One that has a comment's mark on each of its lines.
+    const char* read_commented_jwk(std::string_view after) {
+        const std::size_t closing = after.substr(0, after.find("kty")).find('}');
+        if (closing == after.npos) return after.data();
+        const std::size_t opening = span(text_.data(), after.data()).find_last_of("{}");
+        if (opening == after.npos || text_[opening] != '{') return after.data();
+        SecretBytes object(&text_[opening], &after[closing] + 1);
+        bool in_margin = false;
+        for (std::uint8_t& c : object) {
+            in_margin = c == '\n' || (in_margin && (c <= ' ' || c == '#' || c == '/' || c == ';'));
+            if (in_margin) c = ' ';
         }
+        Entries found = read_any(object, "DER", {depth_.layers, depth_.strings + 1});
+        if (!found.all_sound()) return after.data();
+        found_.take_at(lines_.line_of(&text_[opening]), std::move(found), true);
+        return last_end_ = &after[closing] + 1;
     }
 
     /// What is left of a broken JWK must not be used without its restrictions.
