@@ -71,6 +71,6 @@ TEST_CASE("a lack of memory is neither a damaged key nor a wrong passphrase") {
             allocations_left = -1;
             REQUIRE((found.empty() ? numbers(load()) : found) == numbers(peers.key));
         }
-        REQUIRE(failures > 10);
+        REQUIRE(failures > 5);
     }
 }

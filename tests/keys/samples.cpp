@@ -48,10 +48,12 @@ PassphraseSource passphrase(const std::string& text) {
 Sample find_key(ByteView contents, KeyPart want, const PassphraseSource& source) {
     std::vector<Sample> found;
     std::size_t unread = 0;
-    for (const formats::Entry& entry : keys::read_entries(contents, want, source)) {
+    const std::vector<formats::Entry> entries = keys::read_entries(contents, want, source);
+    for (const formats::Entry& entry : entries) {
+        const bool counts =
+            entry.standing == Standing::live || (entries.size() == 1 && entry.is_private);
         const bool is_wanted = entry.is_private || want != KeyPart::private_key;
-        if (entry.standing != Standing::live || entry.kind == EntryKind::other || !is_wanted)
-            continue;
+        if (!counts || entry.kind == EntryKind::other || !is_wanted) continue;
         if (entry.key.n.empty() || entry.audit_only ||
             (want != KeyPart::public_key && !entry.problem.empty())) {
             ++unread;

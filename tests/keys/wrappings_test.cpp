@@ -366,7 +366,8 @@ TEST_CASE("a megabyte of repeated openings is refused in linear time") {
                               "0\x80",
                               "0\x01"}) {
         INFO(piece);
-        require_refusal("", repeated(piece, megabyte / std::string(piece).size()));
+        const std::string text = repeated(piece, megabyte / std::string(piece).size());
+        require_error(ErrorCode::key, "", [&] { KeySet::load(text, KeyPart::either); });
     }
     require_refusal("", "---- BEGIN SSH2 PUBLIC KEY ----" + repeated("A", megabyte - 40));
     require_refusal("nested more than 64 deep", "{\"kty\":" + repeated("[", 100));
