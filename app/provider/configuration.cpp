@@ -114,7 +114,8 @@ Base Base::named(const std::string& path) {
         io::fail("read", io::quote_path(path));
     }
     if (!std::filesystem::is_regular_file(path)) {
-        if (std::filesystem::canonical(path) == "/dev/null") return {none};
+        std::error_code ignored;
+        if (std::filesystem::canonical(path, ignored) == "/dev/null") return {none};
         throw Error(ErrorCode::usage, "each program reads the base when it starts, so " +
                                           io::quote_path(path) + " must be a plain file");
     }

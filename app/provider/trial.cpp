@@ -96,9 +96,8 @@ std::vector<std::string> Trial::policy() const {
 
 Trial::Report Trial::report() const {
     const std::vector<OSSL_PROVIDER*> all = providers();
-    // With two, the later is from a `providers` section, whose properties prefer it.
-    const auto ours = std::find_if(all.rbegin(), all.rend(), is_ours);
-    if (ours == all.rend()) return {};
+    const auto ours = std::find_if(all.begin(), all.end(), is_ours);
+    if (ours == all.end()) return {};
     const char *version = "", *kernel = "";
     const char* problem = "the module is not rsakit's; write the configuration again";
     std::uint64_t taken = 0;
@@ -117,9 +116,7 @@ std::string Trial::problem() const {
     if (EVP_default_properties_is_fips_enabled(library_.get()) != 0)
         return "the configuration demands FIPS, and rsakit is no FIPS module";
     if (!before.problem.empty()) return before.problem;
-    const std::uint64_t taken = observer_.tally().taken;
-    if (signs(library_.get()) && observer_.tally().taken + report().taken > taken + before.taken)
-        return "";
+    if (signs(library_.get()) && report().taken > before.taken) return "";
     ERR_clear_error();
     return "the configuration's default_properties choose another provider, or rule this one out";
 }

@@ -22,6 +22,7 @@ public:
                   algorithm.call<fn::signature_newctx>(algorithm.provider_context(), properties)) {}
 
     Context(const Context& other) : KeyUser(other, other.call<fn::signature_dupctx>()) {
+        stage_ = other.stage_;
         if (!other.hash_ || inner == nullptr) return;
         hash_.emplace(other.hash_->stock, other.hash_->call<fn::digest_dupctx>());
         if (hash_->inner == nullptr)
@@ -57,10 +58,12 @@ public:
 
     template <class Init>
     Outcome start_message(const char* digest_name, void* given_key, const OSSL_PARAM params[]) {
+        end_its_message();
         const Outcome started = call<Init>(digest_name, hold(given_key), params);
         // After a failure the default provider may go on with the message that it had.
         if (!started.succeeded()) return started;
         hash_.reset();
+        stage_ = Stage::open;
         if (key == nullptr || !key->suits()) return started;
         const KnownDigest* known = provider.algorithms().digest(SignatureSettings(*this).digest);
         if (known == nullptr) return started;
@@ -70,10 +73,11 @@ public:
         return started;
     }
 
-    /// The default provider gets each call, if not the bytes, and so decides what is allowed when.
+    /// The default provider gets each call, if only one byte, and so decides what is allowed when.
     template <class Update>
     Outcome update(const unsigned char* data, std::size_t size) {
-        const Outcome allowed = call<Update>(data, hash_ ? 0 : size);
+        end_its_message();
+        const Outcome allowed = call<Update>(data, hash_ && size > 0 ? 1 : size);
         return hash_ && allowed.succeeded() ? hash_->call<fn::digest_update>(data, size) : allowed;
     }
 
@@ -89,7 +93,7 @@ public:
         if (out == nullptr) return whole();
         if (!hash_) return attempt(Operation::sign, decline, whole);
         Digest digest;
-        if (const Outcome ended = finish(digest); !ended.succeeded()) return ended;
+        if (const Outcome ended = finish(digest, whole); !ended.succeeded()) return ended;
         return sign(out, size, room, {digest.bytes, digest.size}, [&] {
             return forward_digest<fn::signature_sign_init, fn::signature_sign>(
                 out, size, room, digest.bytes, digest.size);
@@ -97,14 +101,12 @@ public:
     }
 
     Outcome verify_message(const unsigned char* signature, std::size_t size) {
-        // An empty signature is bad whatever the message, and has errors of its own here.
-        if (!hash_ || size == 0) {
-            return attempt(Operation::verify, decline, [&] {
-                return call<fn::signature_digest_verify_final>(signature, size);
-            });
-        }
+        const auto whole = [&] { return call<fn::signature_digest_verify_final>(signature, size); };
+        if (!hash_) return attempt(Operation::verify, decline, whole);
         Digest digest;
-        if (const Outcome ended = finish(digest); !ended.succeeded()) return ended;
+        if (const Outcome ended = finish(digest, whole); !ended.succeeded()) return ended;
+        // An empty signature is bad whatever the message, and has errors of its own here.
+        if (size == 0) return attempt(Operation::verify, decline, whole);
         return verify({signature, size}, {digest.bytes, digest.size}, [&] {
             return forward_digest<fn::signature_verify_init, fn::signature_verify>(
                 signature, size, digest.bytes, digest.size);
@@ -114,7 +116,32 @@ public:
 private:
     static std::optional<Outcome> decline() noexcept { return std::nullopt; }
 
-    Outcome finish(Digest& digest) {
+    /// Tells the default provider what its own signing would have. Few programs go on after that,
+    /// so it is put off until one does.
+    void end_its_message() {
+        if (stage_ != Stage::ended_here) return;
+        stage_ = Stage::ended_in_both;
+        unsigned char no_room = 0;
+        std::size_t unused = 0;
+        provider.core.quietly(
+            [&] { call<fn::signature_digest_sign_final>(&no_room, &unused, std::size_t{0}); });
+    }
+
+    /// `whole` is called only for the errors that it queues.
+    template <class Whole>
+    Outcome finish(Digest& digest, Whole whole) {
+        end_its_message();
+        if (std::exchange(stage_, Stage::ended_here) != Stage::open) {
+            // OpenSSL 3.0 goes on with a digest that has ended, and later versions refuse.
+            const unsigned char any = 0;
+            Outcome goes_on = failure;
+            provider.core.quietly(
+                [&] { goes_on = call<fn::signature_digest_sign_update>(&any, std::size_t{1}); });
+            if (!goes_on.succeeded()) {
+                whole();
+                return failure;
+            }
+        }
         // Asking for the size ends the message for the default provider too, which until then
         // refuses another digest. It fails if one was set since, which drops the message.
         std::size_t unused = 0;
@@ -151,6 +178,7 @@ private:
     }
 
     std::optional<Owned<fn::digest_freectx>> hash_;  ///< Unset if the default provider hashes.
+    enum class Stage { open, ended_here, ended_in_both } stage_ = Stage::open;
 };
 
 void* create(void* context, const char* properties) {

@@ -17,6 +17,7 @@ from .running import BUILD, CORES, ROOT, WORK, build, fail, need, run, succeed
 
 FOLDER = WORK / "provider"
 MODULE = BUILD / "ossl-modules/rsakit.so"
+LOADER = BUILD / "rsakit-loader/loader.so"
 # conda-forge has its test vectors for only some releases of `cryptography`; they set the version.
 PACKAGES = {
     3: [
@@ -46,13 +47,13 @@ class Host:
     def version(self) -> str:
         return succeed([self.openssl, "version"]).split()[1]
 
-    def run_tests(self, *words: str) -> str:
-        return succeed([self.tests, *words], {"LD_LIBRARY_PATH": str(self.prefix / "lib")})
+    def run_tests(self, *words: str, env: Mapping[str, str] = {}) -> str:
+        return succeed([self.tests, *words], {"LD_LIBRARY_PATH": str(self.prefix / "lib"), **env})
 
     def switched_on(self, folder: Path, *options: str) -> dict[str, str]:
         """The environment that adds the provider to this OpenSSL's own configuration."""
-        own = {"OPENSSL_CONF": str(self.prefix / "ssl/openssl.cnf")}
-        text = succeed([BUILD / "rsakit", "provider", "config", *options], own)
+        base = ["--base", str(self.prefix / "ssl/openssl.cnf")]
+        text = succeed([BUILD / "rsakit", "provider", "config", *base, *options])
         path = folder / "rsakit.cnf"
         path.write_text(text.replace(str(MODULE), str(self.module)))
         return {"OPENSSL_CONF": str(path)}
@@ -98,8 +99,8 @@ def host(major: int) -> Host:
     build_against(prefix, ROOT / "lib/provider", made.module, "-O2", library, *linking)
     newer_catch = run(["pkg-config", "--libs", "catch2-with-main"])
     catch = newer_catch.stdout.split() if newer_catch.returncode == 0 else ["-lCatch2WithMain"]
-    where = f'-DRSAKIT_MODULE="{made.module}"'
-    build_against(prefix, ROOT / "tests/provider", made.tests, where, *catch, "-ldl")
+    where = [f'-DRSAKIT_MODULE="{made.module}"', f'-DRSAKIT_LOADER="{LOADER}"']
+    build_against(prefix, ROOT / "tests/provider", made.tests, *where, *catch, "-ldl")
     return made
 
 
@@ -111,7 +112,7 @@ def wait_until(what: str, holds: Callable[[], bool]) -> None:
         time.sleep(0.02)
 
 
-NGINX_CONFIG = """daemon off;
+NGINX_CONFIG = """{lines}
 user {user} {group};
 worker_processes {workers};
 pid pid;
@@ -139,13 +140,24 @@ http {{
 
 @dataclass(frozen=True)
 class Nginx:
-    master: "subprocess.Popen[bytes]"
     folder: Path
     port: int
 
+    def master(self, name: str = "pid") -> int | None:
+        """None while it has not written its file, and once it has ended."""
+        try:
+            return int((self.folder / name).read_text())
+        except (FileNotFoundError, ValueError):
+            return None
+
     def workers(self) -> set[int]:
-        pid = self.master.pid
-        return set(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+        pid = self.master()
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text() if pid else ""
+        return set(map(int, children.split()))
+
+    def tell(self, what: signal.Signals, name: str = "pid") -> None:
+        if pid := self.master(name):
+            os.kill(pid, what)
 
     def log(self) -> str:
         return (self.folder / "log").read_text()
@@ -164,13 +176,24 @@ class Nginx:
                 return int(connection.makefile("rb").read().rpartition(b"\n")[2])
 
     def reload(self) -> None:
+        self.replace_workers("reload", signal.SIGHUP)
+
+    def upgrade(self) -> None:
+        """As a package update does: the master starts the binary afresh, and then gives way."""
+        self.replace_workers("upgrade", signal.SIGUSR2)
+        self.tell(signal.SIGQUIT, "pid.oldbin")
+        wait_until("give way", lambda: self.master("pid.oldbin") is None)
+
+    def replace_workers(self, what: str, by: signal.Signals) -> None:
         old = self.workers()
-        self.master.send_signal(signal.SIGHUP)
-        wait_until("reload", lambda: len(now := self.workers()) == len(old) and not now & old)
+        self.tell(by)
+        wait_until(what, lambda: len(now := self.workers()) == len(old) and not now & old)
 
 
 @contextmanager
-def nginx(source: Host, bits: int, workers: int, env: Mapping[str, str]) -> Iterator[Nginx]:
+def nginx(
+    source: Host, bits: int, workers: int, env: Mapping[str, str], lines: str = "env OPENSSL_CONF;"
+) -> Iterator[Nginx]:
     """On a free loopback port, with a new key."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -181,26 +204,19 @@ def nginx(source: Host, bits: int, workers: int, env: Mapping[str, str]) -> Iter
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         names = {"user": folder.owner(), "group": folder.group()}
-        (folder / "nginx.conf").write_text(NGINX_CONFIG.format(workers=workers, port=port, **names))
+        text = NGINX_CONFIG.format(workers=workers, port=port, lines=lines, **names)
+        (folder / "nginx.conf").write_text(text)
+        # Only a daemon takes an upgrade.
+        command = [str(source.prefix / "sbin/nginx"), "-p", name, "-c", "nginx.conf", "-e", "log"]
+        server = Nginx(folder, port)
         with (folder / "log").open("a") as log:
-            command = [
-                str(source.prefix / "sbin/nginx"),
-                "-p",
-                name,
-                "-c",
-                "nginx.conf",
-                "-e",
-                "log",
-            ]
-            master = subprocess.Popen(command, env={**os.environ, **env}, stderr=log)
-        server = Nginx(master, folder, port)
+            started = subprocess.run(command, env={**os.environ, **env}, stderr=log, check=False)
         try:
-            wait_until(
-                "start", lambda: master.poll() is not None or len(server.workers()) == workers
-            )
-            if master.poll() is not None:
+            if started.returncode != 0:
                 fail("nginx did not start", server.log())
+            wait_until("start", lambda: len(server.workers()) == workers)
             yield server
         finally:
-            master.terminate()
-            master.wait()
+            server.tell(signal.SIGTERM, "pid.oldbin")
+            server.tell(signal.SIGTERM)
+            wait_until("stop", lambda: not server.master() and not server.master("pid.oldbin"))

@@ -8,7 +8,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from .hosts import FOLDER, Host, host, nginx
+from .hosts import FOLDER, Host, Nginx, host, nginx
 from .running import BUILD, ROOT, Audit, Row, build, fail, last_line, run, skip, succeed
 
 # A named algorithm runs on any CPU and at any size, and the trace shows that it did.
@@ -20,11 +20,11 @@ def count_taken(trace: str, operation: str = r"\w+") -> int:
 
 
 def differential(release: Host) -> str:
-    return f"OpenSSL {release.version()}: {last_line(release.run_tests())}"
+    return f"OpenSSL {release.version()}: {last_line(release.run_tests('[sequences],~[.]'))}"
 
 
-def commands(release: Host) -> str:
-    test = "test_provider.Programs.test_openssl_commands_give_the_same_results"
+def with_openssl_of(release: Host, test: str, shown: str) -> str:
+    """Runs tests of tests/cli on the `openssl` of another release."""
     env = {
         "PATH": f"{release.prefix}/bin:/usr/bin:/bin",
         "OPENSSL_CONF": str(release.prefix / "ssl/openssl.cnf"),
@@ -32,7 +32,16 @@ def commands(release: Host) -> str:
     said = succeed([sys.executable, "-B", "-m", "unittest", test], env, ROOT / "tests/cli")
     if last_line(said) != "OK":
         skip(last_line(said))
-    return f"OpenSSL {release.version()}: req, x509, verify, cms and pkcs12 agree"
+    return f"OpenSSL {release.version()}: {shown}"
+
+
+def commands(release: Host) -> str:
+    test = "test_provider.Programs.test_openssl_commands_give_the_same_results"
+    return with_openssl_of(release, test, "req, x509, verify, cms and pkcs12 agree")
+
+
+def policy(release: Host) -> str:
+    return with_openssl_of(release, "test_provider_policy.Bases", "every base behaves the same")
 
 
 def pyca_tests(python: Path) -> Path:
@@ -75,22 +84,44 @@ def pyca(release: Host) -> str:
     return f"{source.name}: the same {passed} pass; rsakit ran {count_taken(said)} operations"
 
 
+def has_provider(process: int | None) -> bool:
+    return run([BUILD / "rsakit", "provider", "status", "--pid", str(process)]).returncode == 0
+
+
+def shake_hands(server: Nginx) -> int:
+    """With every worker. Returns how often."""
+    done = 0
+    for version in (ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3):
+        client = server.client(version)
+        answers = [server.ask(client) for _ in range(60)]
+        done += len(answers)
+        if set(answers) != server.workers():
+            fail(f"not every worker answered {version.name}", server.log())
+    return done
+
+
 def handshakes(release: Host) -> str:
-    workers, done = 3, 0
+    workers = 3
     with tempfile.TemporaryDirectory() as folder:
-        with nginx(release, 2048, workers, release.switched_on(Path(folder), *TRACED)) as server:
-            for _ in ("at the start", "after a reload"):
-                for version in (ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3):
-                    client = server.client(version)
-                    answers = [server.ask(client) for _ in range(60)]
-                    done += len(answers)
-                    if set(answers) != server.workers():
-                        fail(f"not every worker answered {version.name}", server.log())
-                server.reload()
+        on = release.switched_on(Path(folder), *TRACED)
+        with nginx(release, 2048, workers, on) as server:
+            done = shake_hands(server)
+            for change in (server.reload, server.upgrade):
+                change()
+                done += shake_hands(server)
             log = server.log()
+            if not all(map(has_provider, server.workers())):
+                fail("status --pid does not find the provider in each worker", log)
+        with nginx(release, 2048, 1, on, lines="") as server:
+            server.upgrade()
+            if has_provider(server.master()):
+                fail("the control, with no `env OPENSSL_CONF;`, kept the provider")
     if count_taken(log, "sign") != done or re.search(r"\[(error|crit|alert|emerg)\]", log):
         fail("rsakit did not sign each handshake, or nginx complained", log)
-    return f"rsakit signed all {done}: TLS 1.2 and 1.3, {workers} workers, across a reload"
+    return (
+        f"rsakit signed all {done}: TLS 1.2 and 1.3, {workers} workers, "
+        "across a reload and a binary upgrade"
+    )
 
 
 def provider(_: Audit) -> list[Row]:
@@ -99,6 +130,7 @@ def provider(_: Audit) -> list[Row]:
     return [
         *(Row("provider, differential", "", partial(differential, one)) for one in (third, fourth)),
         *(Row("provider, openssl commands", "", partial(commands, one)) for one in (third, fourth)),
+        *(Row("provider, policy", "", partial(policy, one)) for one in (third, fourth)),
         Row("provider, pyca's tests", "", partial(pyca, third)),
         Row("provider, nginx", "", partial(handshakes, third)),
     ]

@@ -3,61 +3,47 @@
 import os
 import resource
 import shutil
+import subprocess
 import sys
-import unittest
-from pathlib import Path
 
-from support import (
-    IO_FAILED,
-    REJECTED,
-    ROOT,
-    RSAKIT,
-    USAGE,
-    CliTest,
-    code_blocks,
-    needs,
-    sanitized,
-)
+from provider_support import ALWAYS, LOADER, MODULE, POLICY, TAKEN, ProviderTest, hosted
+from support import IO_FAILED, REJECTED, RSAKIT, USAGE, needs
 
-MODULE = Path(RSAKIT).parent / "ossl-modules/rsakit.so"
-# A named algorithm runs on any CPU, faster than OpenSSL's or not.
-ALWAYS = "--exp=fixed-window"
-TAKEN = "rsakit provider: sign, 2048 bits: taken"
-
-POLICY = """openssl_conf = start
+# As release 0.2.0 wrote it.
+OLD_FILE = """# Runs OpenSSL's RSA on rsakit, in programs that have this file as OPENSSL_CONF.
+rsakit_includes = "{base}"
+.include "{base}"
+[default]
+openssl_conf = start
 [start]
-ssl_conf = tls
-{start}
-[tls]
-system_default = tls_defaults
-[tls_defaults]
-CipherString = ECDHE-RSA-AES128-GCM-SHA256
-[req]
-prompt = no
-distinguished_name = name
-[name]
-CN = from the policy
-{sections}
+providers = rsakit_openssl_conf_providers
+alg_section = rsakit_openssl_conf_algorithms
+[rsakit_openssl_conf_providers]
+default = rsakit_default_provider
+rsakit = rsakit_provider
+[rsakit_openssl_conf_algorithms]
+default_properties = "?provider=rsakit"
+[rsakit_default_provider]
+activate = 1
+[rsakit_provider]
+module = "{module}"
+activate = 1
+soft_load = 1
+exp = "fixed-window"
+trace = "1"
 """
 
-hosted = unittest.skipIf(sanitized(), "a sanitizer's module needs its run-time in the host")
-
-
-@unittest.skipUnless(MODULE.exists(), "the provider is not built")
-class ProviderTest(CliTest):
-    def tool(self, *words, env=None, **options):
-        env = {"XDG_CACHE_HOME": str(self.folder / "cache"), **(env or {})}
-        return super().tool(*words, env=env, **options)
-
-    def under(self, name):
-        return {"OPENSSL_CONF": str(self.folder / name)}
-
-    def config(self, *options, name="on.cnf", env=None):
-        self.write(name, self.rsakit("provider", "config", *options, env=env).data)
-        return self.under(name)
-
-    def policy(self, start="", sections=""):
-        return self.under(self.write("policy.cnf", POLICY.format(start=start, sections=sections)))
+HANDSHAKE = """
+import socket, ssl, threading
+server = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+server.load_cert_chain("cert", "key")
+client = ssl.create_default_context(cafile="cert")
+one, other = socket.socketpair()
+threading.Thread(target=lambda: server.wrap_socket(one, server_side=True).recv(1)).start()
+with client.wrap_socket(other, server_hostname="localhost") as connection:
+    connection.send(b"!")
+    connection.recv(1)
+"""
 
 
 class Config(ProviderTest):
@@ -78,84 +64,211 @@ class Config(ProviderTest):
 
     @needs("openssl")
     @hosted
-    def test_the_policy_in_force_still_holds(self):
-        self.key()
-        for start, sections in (
-            ("", ""),
-            ("providers = listed", "[listed]\ndefault = idle\n[idle]\n"),
-            (
-                "providers = listed\nalg_section = algorithms",
-                "[listed]\nbase = on\ndefault = on\n[on]\nactivate = 1\n"
-                "[algorithms]\ndefault_properties = ?fips=no\n",
-            ),
-        ):
-            on = self.config(ALWAYS, "--trace", env=self.policy(start, sections))
-            ciphers = self.tool("openssl", "ciphers", "-s", "-tls1_2", env=on).out
-            self.assertEqual(ciphers, "ECDHE-RSA-AES128-GCM-SHA256\n")
-            request = self.tool("openssl", "req", "-new", "-key", "key", "-subject", env=on)
-            self.assertIn("from the policy", request.out)
-            self.assertIn(TAKEN, request.err)
-        self.assertIn("base", self.tool("openssl", "list", "-providers", env=on).out)
-        self.assertIn('"?fips=no,?provider=rsakit"', self.read("on.cnf").decode())
+    def test_commands_of_openssl_find_their_own_sections(self):
+        on = self.config(ALWAYS, "--trace", env=self.policy())
+        request = self.tool("openssl", "req", "-new", "-key", self.key(), "-subject", env=on)
+        self.assertIn("from the policy", request.out)
+        self.assertEqual(request.err.count(TAKEN), 1)
 
-    def test_a_policy_that_rules_out_the_default_provider_is_not_loosened(self):
-        for start, sections, phrase in (
-            ("providers = p", "[p]\nbase = on\n[on]\nactivate = 1", "FIPS"),
-            ("alg_section = a", "[a]\ndefault_properties = fips=yes", "FIPS"),
-            ("alg_section = a", "[a]\nfips_mode = yes", "FIPS"),
-            ("alg_section = a", "[a]\ndefault_properties = ?provider=tpm2", "already chooses"),
-        ):
-            self.refused(USAGE, phrase, "provider", "config", env=self.policy(start, sections))
-
-    def test_it_never_includes_itself(self):
+    def test_writing_it_again_keeps_its_base_or_fails(self):
         on = self.config(ALWAYS, env=self.policy())
+        first = self.read("on.cnf")
+        again = ("provider", "config", ALWAYS, "-o", "on.cnf")
+        self.refused(IO_FAILED, "use -f", *again)
+        for env in (on, {}):
+            self.rsakit(*again, "-f", env=env)
+            self.assertEqual(self.read("on.cnf"), first)
+        self.refused(USAGE, "is an input", "provider", "config", "-fo", "policy.cnf", env=on)
+        emptied = self.tool("sh", "-c", '"$0" provider config > on.cnf', RSAKIT, env=on, code=USAGE)
+        self.assertIn("--base", emptied.err)
+
+    def test_the_base_and_the_output(self):
+        self.policy()
+        self.rsakit("provider", "config", "--base=policy.cnf", "-o", "on.cnf", umask=0o077)
+        self.assertIn(f'.include "{self.folder}/policy.cnf"', self.read("on.cnf").decode())
+        self.assertEqual((self.folder / "on.cnf").stat().st_mode & 0o777, 0o644)
+        self.assertNotIn(b"policy.cnf", self.rsakit("provider", "config", "--base=none").data)
+        self.refused(IO_FAILED, "No such file", "provider", "config", "--base=missing")
+        self.refused(IO_FAILED, "directory", "provider", "config", "--base=.")
+        self.refused(USAGE, "plain file", "provider", "config", "--base=/dev/stdin")
+        self.write("bad.cnf", "\n[start\n")
+        self.refused(IO_FAILED, "at line 2", "provider", "config", "--base=bad.cnf")
+
+    @needs("openssl")
+    @hosted
+    def test_a_file_of_an_earlier_release_works_and_hands_on_its_base(self):
+        base = self.policy()["OPENSSL_CONF"]
+        old = self.under(self.write("old.cnf", OLD_FILE.format(base=base, module=MODULE)))
+        self.rsakit("provider", "status", env=old)
+        self.assertEqual(self.config(env=old), self.under("on.cnf"))
         self.assertEqual(
-            self.rsakit("provider", "config", ALWAYS, env=on).data, self.read("on.cnf")
+            self.rsakit("provider", "config", "--base", base).data, self.read("on.cnf")
         )
-        self.tool("sh", "-c", f'"$0" provider config {ALWAYS} > on.cnf', RSAKIT, env=on)
-        self.assertNotIn(b"on.cnf", self.read("on.cnf"))
-        self.rsakit("provider", "status", env=on)
+        for _ in ("alone", "over a base with the provider"):
+            self.assertTrue(self.has_policy(old) and self.signs_on_rsakit(old))
+            self.rsakit("provider", "enable", ALWAYS, "--trace", "--base", base)
 
     def test_paths_with_the_characters_that_openssl_treats_specially(self):
         odd = self.folder / 'a "$b" #c\\d\'é'
-        (odd / "ossl-modules").mkdir(parents=True)
+        odd.mkdir()
         program = shutil.copy(RSAKIT, odd)
         self.assertIn("not at", self.tool(program, "provider", "config", code=IO_FAILED).err)
-        shutil.copy(MODULE, odd / "ossl-modules")
-        (odd / "policy.cnf").write_text("openssl_conf = start\n[start]\n")
-        text = self.tool(program, "provider", "config", ALWAYS, env=self.under(odd / "policy.cnf"))
+        self.copy_of_rsakit(odd)
+        (odd / "policy.cnf").write_text("")
+        text = self.tool(program, "provider", "config", ALWAYS, "--base", odd / "policy.cnf")
         self.rsakit("provider", "status", env=self.under(self.write("on.cnf", text.data)))
+        self.tool(program, "provider", "enable", ALWAYS, "--base", odd / "policy.cnf")
+        self.rsakit("provider", "status", env=self.under(odd / "policy.cnf"))
+
+    @needs("openssl")
+    @hosted
+    def test_programs_start_with_their_policy_once_rsakit_is_gone(self):
+        program = self.copy_of_rsakit(self.folder / "copy")
+        self.write("base.cnf", "config_diagnostics = 1\n" + POLICY)
+        settings = (ALWAYS, "--trace", "--base=base.cnf")
+        self.tool(program, "provider", "config", *settings, "-o", "on.cnf")
+        shutil.copy(self.folder / "base.cnf", self.folder / "enabled.cnf")
+        self.tool(program, "provider", "enable", *settings[:2], "--base=enabled.cnf")
+        for gone, phrase in ((MODULE.parent, "module does not load"), (LOADER, "cannot be read")):
+            shutil.rmtree(program.parent / gone.name)
+            for env in map(self.under, ("on.cnf", "enabled.cnf")):
+                self.assertTrue(self.has_policy(env))
+                self.assertFalse(self.signs_on_rsakit(env))
+                self.assertIn(phrase, self.rsakit("provider", "status", env=env, code=REJECTED).err)
+
+
+class Enable(ProviderTest):
+    def switch(self, how, *options, **more):
+        return self.rsakit("provider", how, "--base=my.cnf", *options, **more)
+
+    def test_disable_leaves_the_file_as_it_was(self):
+        for text in (
+            "",
+            "\n\n",
+            POLICY,
+            POLICY.rstrip(),
+            POLICY.replace("\n", "\r\n"),
+            "\ufeffa = 1\n",
+            "a = b\\",
+            "nodejs_conf = start\n" + POLICY,
+        ):
+            with self.subTest(text):
+                env = self.under(self.write("my.cnf", text))
+                self.switch("enable", "--mul=comba")
+                self.switch("enable", ALWAYS)
+                once = self.read("my.cnf")
+                self.switch("enable", ALWAYS)
+                self.assertEqual(self.read("my.cnf"), once)
+                self.assertNotIn("comba", self.rsakit("provider", "status", env=env).out)
+                for _ in range(2):
+                    self.switch("disable")
+                    self.assertEqual(self.read("my.cnf"), text.encode())
+                self.rsakit("provider", "status", env=env, code=REJECTED)
+
+    def test_later_changes_stay(self):
+        self.write("my.cnf", POLICY.rstrip())
+        self.switch("enable")
+        self.write("my.cnf", b"# above\n" + self.read("my.cnf") + b"[below]\n")
+        self.switch("disable")
+        self.assertEqual(self.read("my.cnf").decode(), f"# above\n{POLICY}[below]\n")
+
+    def test_it_keeps_the_owner_the_mode_and_a_link(self):
+        real = self.folder / self.write("real.cnf", POLICY)
+        (self.folder / "my.cnf").symlink_to(real)
+        if os.geteuid() == 0:
+            os.chown(real, 1234, 4321)
+        real.chmod(0o750)
+        for how in ("enable", "disable"):
+            before = real.stat()
+            self.switch(how, umask=0o077)
+            after = real.stat()
+            self.assertNotEqual(after.st_ino, before.st_ino)
+            for field in ("st_uid", "st_gid", "st_mode"):
+                self.assertEqual(getattr(after, field), getattr(before, field))
+        self.assertEqual(self.files(), ["my.cnf", "real.cnf"])
+
+    def test_a_refusal_changes_nothing(self):
+        broken = self.copy_of_rsakit(self.folder / "copy")
+        self.write("copy/rsakit-loader/loader.so", "not a library")
+        for program, text, code, phrase in (
+            (RSAKIT, "[start\n", IO_FAILED, "cannot parse"),
+            (RSAKIT, POLICY + "providers = missing\n", IO_FAILED, "OpenSSL refuses it"),
+            (RSAKIT, POLICY + "# BEGIN rsakit\n", IO_FAILED, "do not pair up"),
+            (RSAKIT, self.rsakit("provider", "config").out, USAGE, "provider already"),
+            (broken, POLICY, IO_FAILED, "would not start"),
+        ):
+            self.write("my.cnf", text)
+            said = self.tool(program, "provider", "enable", "--base=my.cnf", code=code)
+            self.assertIn(phrase, said.err)
+            self.assertEqual(self.read("my.cnf").decode(), text)
+        self.refused(IO_FAILED, "No such file", "provider", "enable", "--base=missing")
+
+    def test_it_says_when_nothing_will_be_taken(self):
+        self.write("my.cnf", POLICY + "alg_section = a\n[a]\nfips_mode = yes\n")
+        self.assertIn("takes nothing: the configuration demands FIPS", self.switch("enable").err)
 
 
 class Status(ProviderTest):
+    def why_not(self, *words, env):
+        return self.rsakit("provider", "status", *words, env=env, code=REJECTED).err
+
     def test_it_names_what_is_wrong_and_the_way_out(self):
-        self.config(ALWAYS, env=self.policy())
-        good = self.read("on.cnf").decode()
-        self.write("junk.so", "not a module")
-        for old, new, phrase in (
-            ("rsakit = rsakit_provider\n", "", "does not list the provider; write a file"),
-            ("activate = 1\nsoft", "soft", "add 'activate = 1' to [rsakit_provider]"),
-            (str(MODULE), "/nowhere/rsakit.so", "No such file"),
-            (str(MODULE), str(self.folder / "junk.so"), "the module does not load"),
-            ("default = rsakit_default_provider\n", "", "default provider, which is not active"),
-            ('"?provider=rsakit"', '"?provider=default"', "must hold ?provider=rsakit"),
-            ('"?provider=rsakit"', '"provider=rsakit"', "with the question mark"),
-            ("fixed-window", "vlnw", "not constant time"),
-            ("[rsakit_provider]", "[rsakit_provider", "cannot parse at line"),
-            ("alg_section = ", "alg_section = missing_", "OpenSSL refuses the configuration"),
+        base = self.policy()
+        self.config(ALWAYS, env=base)
+        new = self.read("on.cnf").decode()
+        listed = OLD_FILE.format(base=base["OPENSSL_CONF"], module=MODULE)
+        junk = str(self.folder / self.write("junk.so", "not a module"))
+        for good, before, after, phrase in (
+            (new, str(MODULE), "/nowhere/rsakit.so", "No such file"),
+            (new, str(MODULE), junk, "the module does not load"),
+            (new, "fixed-window", "vlnw", "not constant time"),
+            (new, "[rsakit_provider]", "[rsakit_provider", "cannot parse at line"),
+            (new, "[start]", "[another]", "names another section"),
+            (listed, "rsakit = rsakit_provider\n", "", "does not list the provider; run"),
+            (listed, "activate = 1\nsoft", "soft", "add 'activate = 1' to [rsakit_provider]"),
+            (listed, str(MODULE), junk, "the module does not load"),
+            (listed, "default = rsakit_default_provider\n", "", "which is not active"),
+            (listed, "?provider=rsakit", "?provider=default", "choose another provider"),
+            (listed, "alg_section = ", "alg_section = no_", "OpenSSL refuses the configuration"),
         ):
             with self.subTest(phrase):
-                self.assertIn(old, good)
-                env = self.under(self.write("bad.cnf", good.replace(old, new)))
-                self.assertIn(phrase, self.rsakit("provider", "status", env=env, code=REJECTED).err)
-        missing = self.rsakit("provider", "status", env=self.under("missing"), code=REJECTED)
-        self.assertIn("No such file", missing.err)
+                self.assertIn(before, good)
+                env = self.under(self.write("bad.cnf", good.replace(before, after)))
+                self.assertIn(phrase, self.why_not(env=env))
+        self.assertIn("No such file", self.why_not(env=self.under("missing")))
 
     @needs("openssl")
-    def test_programs_still_start_once_the_module_is_gone(self):
-        on = self.config()
-        self.write("on.cnf", self.read("on.cnf").replace(bytes(MODULE), b"/nowhere/rsakit.so"))
-        self.tool("openssl", "dgst", "-sign", self.key(), env=on)
+    @hosted
+    def test_it_counts_the_operations_of_a_command_and_its_children(self):
+        on = self.config(ALWAYS, env=self.policy())
+        sign = f"openssl dgst -out /dev/null -sign {self.key()}"
+        script = f"{sign} key; {sign} key; {sign} -md5 key; exit 3"
+        said = self.rsakit("provider", "status", "--", "sh", "-c", script, env=on).out
+        self.assertRegex(said, r"\Acommand +exited with 3\ntaken +2\nforwarded +1\n\Z")
+        refused = self.read("on.cnf").replace(b"fixed-window", b"vlnw")
+        for script, env, phrase in (
+            (f"{sign} -md5 key", on, "leaves to OpenSSL"),
+            ("openssl dgst key", on, "no RSA operation"),
+            (f"{sign} key", self.policy(), "did not load"),
+            (f"{sign} key", self.under(self.write("bad.cnf", refused)), "not constant time"),
+        ):
+            self.assertIn(phrase, self.why_not("--", "sh", "-c", script, env=env))
+        self.refused(IO_FAILED, "cannot run", "provider", "status", "--", "no-such-program")
+        self.refused(USAGE, "--pid", "provider", "status", "--pid=1", "--", "true")
+
+    @needs("openssl")
+    @hosted
+    def test_it_looks_into_a_process(self):
+        for env, code in ((self.config(), 0), (self.policy(), REJECTED)):
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            command = ["openssl", "enc", "-none", "-bufsize", "1024"]
+            with subprocess.Popen(command, env={**os.environ, **env}, **pipes) as process:
+                process.stdin.write(bytes(32 * 1024))
+                process.stdin.flush()
+                process.stdout.read(1)  # So it has started.
+                self.rsakit("provider", "status", "--pid", process.pid, code=code)
+                process.communicate()
+        self.refused(IO_FAILED, "no process", "provider", "status", "--pid", 2**31 - 1)
 
 
 class Run(ProviderTest):
@@ -175,13 +288,19 @@ class Run(ProviderTest):
         options = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_CORE, (hard, hard))}
         options["env"] = {"ASAN_OPTIONS": "disable_coredump=0"}  # Or ASan lowers it before main.
         show = ("grep", "-hE", "^SigIgn|^SigBlk|core", "/proc/self/status", "/proc/self/limits")
-        self.assertEqual(self.run_with(*show, **options).out, self.tool(*show, **options).out)
+        expected = self.tool(*show, **options).out
+        self.assertEqual(self.run_with(*show, **options).out, expected)
+        watched = self.rsakit("provider", "status", "--", *show, code=REJECTED, **options)
+        # posix_spawn sets aside glibc's own two signals.
+        self.assertIn(expected, watched.out.replace("\t000000018", "\t000000000"))
 
     def test_failures(self):
         self.refused(USAGE, "name a command", "provider", "run")
         self.refused(
             IO_FAILED, "cannot run 'no-such-program'", "provider", "run", "no-such-program"
         )
+        if os.geteuid() == 0:
+            return  # Root has /run to fall back on.
         blocked = {"XDG_CACHE_HOME": str(self.folder / self.write("file", ""))}
         self.refused(IO_FAILED, "set XDG_CACHE_HOME", "provider", "run", "true", env=blocked)
 
@@ -238,25 +357,11 @@ class Programs(ProviderTest):
             same("pkcs12 -in p12 -passin pass:p -noenc")
             self.assertIn(self.read("new"), openssl("pkcs12 -in p12 -passin pass:p -noenc", other))
 
-    def test_the_manual_runs_as_written(self):
-        blocks = code_blocks((ROOT / "docs/reference/provider.md").read_text())
-        for _, name, code in blocks:
-            if name:
-                self.write(name, code)
-        self.key("key.pem")
-        on = {**self.config(ALWAYS), "PATH": f"{Path(RSAKIT).parent}:{os.environ['PATH']}"}
-        runs = [code for _, _, code in blocks if "rsakit provider run --trace" in code]
-        self.assertEqual(len(runs), 2)
-        for script in runs:
-            with self.subTest(script):
-                if "node" in script and not shutil.which("node"):
-                    self.skipTest("not installed: node")
-                if "python3" in script and not self.python_uses_a_shared_libcrypto():
-                    self.skipTest("this Python has an OpenSSL of its own")
-                script = script.replace("--trace", f"--trace {ALWAYS}")
-                script = script.replace("python3", sys.executable)
-                self.assertIn(TAKEN, self.tool("bash", "-e", "-c", script, env=on).err)
-
-    def python_uses_a_shared_libcrypto(self):
-        show = "import ssl; print(open('/proc/self/maps').read())"
-        return "libcrypto.so" in self.tool(sys.executable, "-c", show).out
+    def test_pythons_tls_is_reached(self):
+        script = "import ssl; print(open('/proc/self/maps').read())"
+        if "libcrypto.so" not in self.tool(sys.executable, "-c", script).out:
+            self.skipTest("this Python has an OpenSSL of its own")
+        names = ("-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost")
+        self.tool("openssl", "req", "-x509", "-key", self.key(), *names, "-out", "cert")
+        run = ("provider", "run", ALWAYS, "--trace", "--", sys.executable, "-c", HANDSHAKE)
+        self.assertIn(TAKEN, self.rsakit(*run).err)

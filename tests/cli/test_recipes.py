@@ -12,7 +12,6 @@ from support import ROOT, code_blocks, needs
 RUN_ELSEWHERE = {
     "guide/java-go.md": "test_bindings.py",
     "reference/c-library.md": "test_install.py",
-    "reference/provider.md": "test_provider.py",
     "guide/study.md": "test_recipes.py",
 }
 # Each section of these pages starts afresh from the top of the page.

@@ -54,8 +54,11 @@ private:
     /// Whether both sides must make the same bytes.
     bool is_repeatable(EVP_PKEY_CTX* context, bool encrypting) {
         int padding = 0, salt = -1;
-        out.note("get padding", EVP_PKEY_CTX_get_rsa_padding(context, &padding));
-        if (padding == RSA_PKCS1_PSS_PADDING) EVP_PKEY_CTX_get_rsa_pss_saltlen(context, &salt);
+        // OpenSSL's own getters crash on some paddings, and give 0 for the default salt length.
+        OSSL_PARAM asked[] = {OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_PAD_MODE, &padding),
+                              OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_PSS_SALTLEN, &salt),
+                              OSSL_PARAM_END};
+        out.note("get settings", EVP_PKEY_CTX_get_params(context, asked));
         out.note("settings", 100 * padding + salt);
         return encrypting ? padding == RSA_NO_PADDING
                           : padding != RSA_PKCS1_PSS_PADDING || salt == 0;

@@ -40,7 +40,8 @@ constexpr Definition variables[] = {
     {"TMPDIR", "Where bench keeps the files of the commands that it times; by default /tmp."},
     {"XDG_CACHE_HOME, HOME",
      "The provider command keeps the configuration for a program that it runs in "
-     "$XDG_CACHE_HOME/rsakit, or else in $HOME/.cache/rsakit."}};
+     "$XDG_CACHE_HOME/rsakit, or else in $HOME/.cache/rsakit. Where other users cannot read "
+     "that, root's goes in /run/rsakit."}};
 
 /// One line of roff text. The \& keeps a leading dot from starting a request.
 std::string roff(const std::string& text) {

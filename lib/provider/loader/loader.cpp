@@ -5,6 +5,7 @@
 // In a file from `config` the loader runs first, since it may have to put the program's own file in
 // the place of the included one. In a file that `enable` edited it runs last, so that the policy is
 // in force even if it cannot be loaded. It needs neither libcrypto nor the C++ runtime.
+#include <sysexits.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -165,17 +166,18 @@ private:
 };
 
 /// Such a host gets the included file, and cannot be given another. So if it has a file of its own,
-/// or may have, its start fails.
-bool run_sealed(const Host& host) noexcept {
+/// or may have, the program ends here. Failing is not enough: OpenSSL reports that to one caller,
+/// and then goes on with no policy.
+void admit_sealed(const Host& host) noexcept {
     Path guess{}, own{};
-    if (!read_guess(guess)) return true;
+    if (!read_guess(guess)) return;
     const bool known = host.own_file(own);
-    if (known && (!has_contents(own.data()) || is_same_file(own.data(), guess.data()))) return true;
-    std::fprintf(stderr,
-                 "rsakit provider: this program's OpenSSL hides its functions, so the policy in %s "
-                 "cannot be loaded; name that file with --base, or unset OPENSSL_CONF\n",
-                 known ? own.data() : "its own openssl.cnf");
-    return false;
+    if (known && (!has_contents(own.data()) || is_same_file(own.data(), guess.data()))) return;
+    constexpr const char* why = "the program's OpenSSL hides its functions, and would lose ";
+    const char* file = known ? own.data() : "its own openssl.cnf";
+    decline(why, file);
+    dprintf(STDERR_FILENO, "rsakit provider: %s%s; name that file with --base\n", why, file);
+    _exit(EX_CONFIG);
 }
 
 }  // namespace
@@ -187,7 +189,10 @@ extern "C" int rsakit_loader_init(CONF_IMODULE* module, const CONF* conf) __asm_
 extern "C" int rsakit_loader_init(CONF_IMODULE* module, const CONF* conf) {
     using namespace rsakit::provider::loader;
     const Host host(__builtin_return_address(0));
-    if (host.is_sealed()) return run_sealed(host);
+    if (host.is_sealed()) {
+        admit_sealed(host);
+        return 1;
+    }
     const Loader loader(host, conf, host.module_value(module));
     return equal(host.module_name(module), "rsakit.first") ? loader.run_first() : loader.run_last();
 }
