@@ -64,7 +64,7 @@ TEST_CASE("every export loads again, with its name where the format has one") {
 
 TEST_CASE("a file gives all its keys") {
     const PublicKey first = some_key().public_key();
-    const PublicKey second = PrivateKey::generate(512).public_key();
+    const PublicKey second = PrivateKey::generate(1024).public_key();
     const std::string file = first.to_pem() + text_of(second.export_as({KeyFormat::pkcs1}));
     const KeySet set = KeySet::load(file, KeyPart::public_key);
     REQUIRE(set.keys.size() == 2);
@@ -141,6 +141,29 @@ TEST_CASE("numbers and bytes are read and written as text") {
         REQUIRE(decode(text, code) == data);
         REQUIRE_FALSE(decode("?", code));
     }
+}
+
+TEST_CASE("inspect heeds the restrictions of a set that was only loaded") {
+    const PrivateKey& key = some_key();
+    const auto outcome = [&](const KeyUses& uses, const SignatureScheme& scheme,
+                             const SignaturePolicy& policy) {
+        ExportOptions form = {KeyFormat::jwk};
+        form.uses = uses;
+        const KeySet set = KeySet::load(key.public_key().export_as(form), KeyPart::public_key);
+        const InspectedSignature inspected = inspect(set, {key.sign("m", scheme)}, policy).front();
+        std::vector<Bytes> digests;
+        for (const Hash hash : inspected.hashes()) {
+            Hasher hasher(hash);
+            hasher.update("m");
+            digests.push_back(hasher.finish());
+        }
+        return inspected.judge(digests).outcome;
+    };
+    CHECK(outcome({"RS256", "sig"}, Pkcs1v15{}, {}) == Outcome::valid);
+    CHECK(outcome({"", "enc"}, Pkcs1v15{}, {}) != Outcome::valid);
+    CHECK(outcome({"RS256"}, Pss{}, {}) == Outcome::outside_policy);
+    CHECK(outcome({"RS256"}, Pkcs1v15{Hash::sha512}, {}) == Outcome::outside_policy);
+    CHECK(outcome({"RS256"}, Pss{Hash::sha384}, {false, true, {Hash::sha384}}) == Outcome::valid);
 }
 
 }  // namespace rsakit::test

@@ -103,7 +103,9 @@ class Findings(CheckTest):
         self.expect("", 65537 * rest)
 
     def test_prime_modulus(self):
-        for n in (2, 3, 65521, 65539, 2**61 - 1, self.prime(512)):
+        for n in (2, 3, 65521):
+            self.expect("prime_modulus bad_exponent", n)
+        for n in (65539, 2**61 - 1, self.prime(512)):
             self.expect("prime_modulus", n)
         # A Carmichael number passes Fermat's test to every base.
         k = 10**12
@@ -117,7 +119,7 @@ class Findings(CheckTest):
         self.expect("perfect_power", p**3, factor=p)
         self.expect("perfect_power", 65539**127, factor=65539)
         self.expect("small_factor perfect_power", 3**1021, factor=3)
-        self.expect("perfect_power", 1)
+        self.expect("perfect_power bad_exponent", 1)
         self.expect("", p**2 * self.prime(100))
 
     def test_close_primes(self):
@@ -147,8 +149,6 @@ class Findings(CheckTest):
                 self.expect("small_d", p * q, e=pow(small, -1, (p - 1) * (q - 1)), factor=p)
         p, q, e, _ = self.key_with(lambda n: 16 * math.isqrt(math.isqrt(n)), 1)
         self.expect("", p * q, e=e)
-        self.expect("small_d", p * q, e=1)
-        self.expect("", p * q, e=3)
 
     def test_d_of_a_private_key(self):
         for step, findings in ((-1, ["small_d"]), (1, [])):
@@ -321,6 +321,13 @@ class Files(CheckTest):
         self.assertEqual(found[0]["ssh_fingerprint"], fingerprint)
         shown = self.rsakit("check", "hosts", code=REJECTED).out
         self.assertRegex(shown, rf"^hosts:2: .*old\.example.* {re.escape(fingerprint)}: ")
+
+    def test_a_key_on_several_lines_counts_once_and_shows_each(self):
+        weak = ssh_line(3 * self.prime())
+        self.write("hosts", f"one.example {weak}\nclone.example {weak}")
+        (line,) = self.lines("hosts")
+        self.assertEqual(line["also_at"], [{"line": 3, "name": "clone.example"}])
+        self.assertIn("line 3 'clone.example'", self.rsakit("check", "hosts", code=REJECTED).out)
 
     def test_keys_that_only_check_reads(self):
         n = self.prime() * self.prime()

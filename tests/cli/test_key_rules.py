@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from support import BAD_KEY, REJECTED, USAGE, CliTest, needs
+from support import BAD_KEY, REJECTED, RSAKIT, USAGE, CliTest, needs
 from terminal import Terminal
 
 
@@ -101,6 +101,8 @@ class Members(RulesTest):
             self.assertIn(name, said)
         self.assertEqual(self.readers("-k", "ed.pub", "-k", "b.pub", "--skip-unusable")[0], "b")
         self.assertEqual(self.readers("-k", "team", "--kid", "a")[0], "a")
+        said = self.refused(BAD_KEY, "edith", "encrypt", "-k", "ed.pub", "-k", "short.pub").err
+        self.assertIn("short.pub", said)
         self.sign("a")
         self.rsakit("verify", "-k", "team", "-k", "ed.pub", "file")
 
@@ -144,6 +146,16 @@ class Members(RulesTest):
             record = self.rsakit("key", "id-cert.pub", "--json").json()
             self.assertEqual(record["not_before"], f"{year}-01-01T00:00:00Z")
 
+    def test_the_way_out_of_a_pattern_works(self):
+        os.mkdir(self.folder / "team")
+        for name in "ab":
+            self.write(f"team/{name}.pub", self.ssh(name).strip())
+        said = self.refused(USAGE, "-k <(", "encrypt", "-k", "team/a.pub", "team/b.pub").err
+        advice = re.search(r"-k <\(.*?\)", said)[0]
+        sealed = self.tool("bash", "-c", f'"$0" encrypt {advice} file', RSAKIT).data
+        for name in "ab":
+            self.assertEqual(self.rsakit("decrypt", "-k", name, stdin=sealed).out, "hello\n")
+
     def test_a_recipient_in_the_place_of_the_file(self):
         der = self.rsakit("key", "b.pub", "--der").data
         ed25519 = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + "A" * 43 + " edith\n"
@@ -152,6 +164,7 @@ class Members(RulesTest):
             self.refused(USAGE, "--force", "encrypt", "-k", "a.pub", name, stdin=b"backup")
         self.assertIn("warning", self.rsakit("encrypt", "-k", "a.pub", "--force", "b.pub").err)
         self.rsakit("encrypt", "-k", "a.pub", stdin=self.read("b.pub"))
+        self.refused(USAGE, "a -k of its own", "encrypt", "-k", "a.pub", "b.pub", "second")
         public = self.read("b.pub").decode()
         settings = json.dumps({"password": "x", "port": 1, "key": public})
         for contents in (self.read("b"), settings, f"Dear Ada,\nmy key:\n{public}Yours, B.\n", ""):

@@ -121,7 +121,14 @@ void check_positionals(const CommandPath& path, const std::vector<std::string>& 
             positional.count == Positional::any ? given.size() : std::min(next + 1, given.size());
         for (; next < end; ++next) check_word(positional.hint, positional.name, given[next]);
     }
-    if (next < given.size()) misused(path, "unexpected argument " + quote(given[next]));
+    if (next == given.size()) return;
+    // A pattern after -k, as in -k team/*.pub, leaves all its files but the first here.
+    const std::vector<Option>& options = path.command().options;
+    const bool takes_keys = std::any_of(options.begin(), options.end(), [](const Option& option) {
+        return option.letter == 'k' && option.repeatable;
+    });
+    misused(path, "unexpected argument " + quote(given[next]) +
+                      (takes_keys ? "; each file of keys needs a -k of its own" : ""));
 }
 
 }  // namespace

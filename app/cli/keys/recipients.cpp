@@ -35,11 +35,12 @@ void refuse_recipient_as_file(const Arguments& arguments, const io::Input& file)
     // Scripts give --force to replace their output, so it must not make the loss silent.
     if (arguments.force())
         return io::warn(file.name() + " is only a public key; it is encrypted, not encrypted to");
-    throw Error(ErrorCode::usage,
-                file.name() +
-                    " is only a public key, so it is probably a recipient: give each file a -k of "
-                    "its own, or join them, as in -k <(cat team/*.pub). To encrypt the key itself, "
-                    "add --force or use < FILE");
+    throw Error(
+        ErrorCode::usage,
+        file.name() +
+            " is only a public key, so it is probably a recipient: give each file a -k of "
+            "its own, or join them, as in -k <(awk 1 team/*.pub). To encrypt the key itself, "
+            "add --force or use < FILE");
 }
 
 }  // namespace rsakit::app

@@ -38,16 +38,23 @@ std::vector<std::string> list_files(const app::Arguments& arguments) {
 
 constexpr std::size_t max_number_bytes = max_modulus_bits / 8;
 
+Place place_of(const KeyInfo& entry) {
+    return {entry.line, entry.hosts.empty() ? entry.name : entry.hosts};
+}
+
 Key judge_exponents(const formats::Entry& entry, std::size_t file) {
     const rsa::KeyMaterial& numbers = entry.key;
     Key key{file,
-            entry.line,
+            place_of(entry),
+            {},
             formats::spki_fingerprint(numbers),
             formats::ssh_fingerprint(numbers),
-            entry.name,
-            entry.hosts,
+            entry.name == entry.hosts ? "" : entry.name,
             Nat::from_bytes(numbers.n),
             {}};
+    for (const KeyInfo& repeat : entry.repeats) {
+        if (repeat.line != entry.line) key.repeats.push_back(place_of(repeat));
+    }
     const Nat e = Nat::from_bytes(numbers.e);
     key.verdict.findings[bad_exponent] = !e.is_odd() || e == 1 || e >= key.n;
     if (numbers.e.size() <= max_number_bytes) key.verdict.add(small_d, wiener_factor(key.n, e));

@@ -28,12 +28,19 @@ struct Verdict {
     }
 };
 
+/// Where a key stands in its file.
+struct Place {
+    std::size_t line;  ///< From 1; 0 in a binary file.
+    std::string name;  ///< What a person would look for: its hosts, or else `kid`. Untrusted.
+};
+
 /// The public half: a private one is judged as it is read, and not kept.
 struct Key {
     std::size_t file;
-    std::size_t line;  ///< From 1; 0 in a binary file.
+    Place place;
+    std::vector<Place> repeats;  ///< On other lines of the same file.
     std::string spki_fingerprint, ssh_fingerprint;
-    std::string name, hosts;  ///< Untrusted.
+    std::string kid;  ///< Or its comment. Untrusted.
     Nat n;
     Verdict verdict;
     std::optional<std::size_t> shares_with = {};  ///< Another key.

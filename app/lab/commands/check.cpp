@@ -36,16 +36,11 @@ std::vector<std::string> factors_of(const Key& key) {
     return {std::min(one, other).to_string(), std::max(one, other).to_string()};
 }
 
-/// What a person would look for in the file.
-const std::string& name_of(const Key& key) noexcept {
-    return key.hosts.empty() ? key.name : key.hosts;
-}
-
 io::JsonObject json_place(const Fleet& fleet, const Key& key) {
     return io::JsonObject()
         .string("file", fleet.files[key.file])
-        .number("line", key.line)
-        .string("name", name_of(key))
+        .number("line", key.place.line)
+        .string("name", key.place.name)
         .string("spki_fingerprint", key.spki_fingerprint)
         .string("ssh_fingerprint", key.ssh_fingerprint);
 }
@@ -59,7 +54,14 @@ std::string as_json(const Fleet& fleet, const Key& key, bool show_factors) {
     line.number("bits", key.n.bit_length())
         .boolean("ok", names.empty())
         .raw("findings", io::json_array(names));
-    if (!key.name.empty() && key.name != key.hosts) line.string("kid", key.name);
+    if (!key.kid.empty()) line.string("kid", key.kid);
+    std::vector<std::string> repeats;
+    repeats.reserve(key.repeats.size());
+    for (const check::Place& repeat : key.repeats) {
+        repeats.push_back(
+            io::JsonObject().number("line", repeat.line).string("name", repeat.name).text());
+    }
+    if (!repeats.empty()) line.raw("also_at", io::json_array(repeats));
     if (key.shares_with) {
         line.raw("shares_with", json_place(fleet, fleet.keys[*key.shares_with]).text());
     }
@@ -71,11 +73,14 @@ std::string as_json(const Fleet& fleet, const Key& key, bool show_factors) {
     return line.text() + '\n';
 }
 
+std::string quoted_name(const check::Place& place) {
+    return place.name.empty() ? "" : " " + io::harmless(quote(place.name));
+}
+
 std::string place(const Fleet& fleet, const Key& key) {
-    const std::string line = key.line == 0 ? "" : ":" + std::to_string(key.line);
-    const std::string name = name_of(key).empty() ? "" : " " + quote(name_of(key));
-    return io::harmless(fleet.files[key.file] + line + ": " + std::to_string(key.n.bit_length()) +
-                        "-bit key" + name + " " + key.ssh_fingerprint);
+    const std::string line = key.place.line == 0 ? "" : ":" + std::to_string(key.place.line);
+    return io::harmless(fleet.files[key.file]) + line + ": " + std::to_string(key.n.bit_length()) +
+           "-bit key" + quoted_name(key.place) + " " + key.ssh_fingerprint;
 }
 
 /// Nothing for a key with no finding.
@@ -86,6 +91,8 @@ std::string as_text(const Fleet& fleet, const Key& key, bool show_factors) {
         details.append("  ").append(finding.name).append(": ").append(finding.advice) += '\n';
     }
     if (names.empty()) return {};
+    for (const check::Place& repeat : key.repeats)
+        details += "  also at line " + std::to_string(repeat.line) + quoted_name(repeat) + '\n';
     if (key.shares_with) {
         details += "  shares with " + place(fleet, fleet.keys[*key.shares_with]) + '\n';
     }

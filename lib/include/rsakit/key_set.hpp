@@ -117,8 +117,8 @@ public:
     static KeySet load(ByteView contents, KeyPart part, const PassphraseSource& passphrase = {},
                        const Options& options = {});
     /// For one file of several: it may have no member, since it may only revoke. Throws a key error
-    /// if it has no entry at all, or the passphrase opens nothing. The errors of the functions
-    /// below start with `file_name`, unless that is empty; those of this one do not.
+    /// if it has no entry at all, or the passphrase opens nothing and `part` is not public_key. The
+    /// errors of the functions below, but not of this one, start with any `file_name`.
     static KeySet read(ByteView contents, KeyPart part, std::string file_name,
                        const PassphraseSource& passphrase = {}, const Options& options = {});
 

@@ -205,8 +205,12 @@ const StoredKey& KeySet::only() const {
         different.emplace(std::move(numbers.n), std::move(numbers.e));
     }
     if (const std::size_t count = different.size() + doubts.size(); count > 1) {
+        const auto is_unopened = [](const KeyInfo* entry) {
+            return entry->kind == EntryKind::unopened;
+        };
+        const bool unsure = std::any_of(doubts.begin(), doubts.end(), is_unopened);
         keys::refuse_set(*this,
-                         "there are " + std::to_string(count) +
+                         (unsure ? "there may be " : "there are ") + std::to_string(count) +
                              " different keys; pick one by its name or fingerprint (--kid): " +
                              listing(*this, doubts));
     }

@@ -126,11 +126,12 @@ void refuse_bundles(const KeySet& set) {
 void refuse_missed(const KeySet& set) {
     std::string all;
     for (const ExcludedKey& entry : set.excluded) {
-        if (entry.is_missed()) all += set.explain(entry) + "; ";
+        if (entry.is_missed()) all += (all.empty() ? "" : "; ") + set.explain(entry);
     }
     if (all.empty()) return;
+    if (set.keys.empty()) throw Error(ErrorCode::key, "nobody who is listed could decrypt: " + all);
     throw Error(ErrorCode::key, "not everybody who is listed could decrypt: " + all +
-                                    "to encrypt to the rest, give --skip-unusable");
+                                    "; to encrypt to the rest, give --skip-unusable");
 }
 
 /// It may have been meant for any of the members.
@@ -246,6 +247,8 @@ KeySet KeySet::members_for(Operation operation, IfUnusable unusable) const {
     const keys::Judge judge = keys::heeding_twins(set, operation);
     keys::readmit(set);
     keys::exclude(set, operation, yields ? keys::yielding_to_live(set, judge) : judge);
+    if (operation == Operation::encrypt && set.keys.empty() && set.left_out.size() > 1)
+        keys::refuse_missed(set);
     keys::require_member(set);
     if (trusts) keys::refuse_unread_revocation(set);
     if (operation != Operation::encrypt) return set;

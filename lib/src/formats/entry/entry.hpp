@@ -45,6 +45,7 @@ struct Entry : KeyInfo {
     std::string problem;      ///< For people: why it, or its private part, cannot be used.
     std::string fingerprint;  ///< Of an SSH key of another kind.
     std::shared_ptr<const Lineage> lineage;
+    std::vector<KeyInfo> repeats;  ///< In an inventory: the later entries that have the same key.
     /// Set if the key is encrypted: adds what it holds, or throws.
     std::function<void(Unlocker&, Entries&)> unlock;
 

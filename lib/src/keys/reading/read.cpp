@@ -193,7 +193,10 @@ std::vector<Entry> inventory(ByteView contents, KeyPart want, const PassphraseSo
         merged[i] = all[i].kind == EntryKind::damaged && all[i].standing == Standing::commented;
     for (const std::vector<std::size_t>& group : repeats(all, true)) {
         all[group[0]].key = best_form(all, group).key;
-        for (const std::size_t i : group) merged[i] = i != group[0];
+        for (const std::size_t i : group) {
+            merged[i] = i != group[0];
+            if (merged[i]) all[group[0]].repeats.push_back(all[i]);
+        }
     }
     erase_marked(all, merged);
     if (all.empty()) formats::refuse(describe_keyless(contents, {}));
