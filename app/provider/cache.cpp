@@ -3,9 +3,11 @@
 // for a command that can change its user, the file goes where every user may.
 #include "provider/cache.hpp"
 
+#include <unistd.h>
+#ifdef __linux__
 #include <linux/capability.h>
 #include <sys/prctl.h>
-#include <unistd.h>
+#endif
 
 #include <cstdlib>
 #include <filesystem>
@@ -22,7 +24,10 @@ namespace {
 namespace fs = std::filesystem;
 
 bool can_change_user() {
-    return geteuid() == 0 || prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_IS_SET, CAP_SETUID, 0, 0) == 1;
+#ifdef __linux__
+    if (prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_IS_SET, CAP_SETUID, 0, 0) == 1) return true;
+#endif
+    return geteuid() == 0;
 }
 
 bool everyone_reaches(const fs::path& folder) {

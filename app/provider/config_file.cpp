@@ -3,13 +3,14 @@
 #include <openssl/conf.h>
 #include <openssl/crypto.h>
 #include <strings.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include <rsakit/error.hpp>
+
+#include "io/file.hpp"
 
 namespace rsakit::app {
 namespace {
@@ -38,11 +39,6 @@ std::string system_config() {
 std::string config_in_force() {
     const char* named = std::getenv("OPENSSL_CONF");
     return named != nullptr ? named : system_config();
-}
-
-MemoryFile::MemoryFile(const std::string& text)
-    : descriptor_(memfd_create("rsakit", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
-    if (!descriptor_ || !io::write_all(descriptor(), text)) io::fail("make", "a file in memory");
 }
 
 ConfigFile::ConfigFile(const std::string& path)

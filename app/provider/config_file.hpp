@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "io/file.hpp"
-
 struct conf_st;
 
 namespace rsakit::app {
@@ -14,18 +12,6 @@ namespace rsakit::app {
 /// The file that OpenSSL reads in this environment: OPENSSL_CONF, or else the system's.
 std::string config_in_force();
 std::string system_config();
-
-/// Text that OpenSSL can read by a path, for as long as this exists.
-class MemoryFile {
-public:
-    explicit MemoryFile(const std::string& text);
-
-    int descriptor() const noexcept { return descriptor_.get(); }
-    std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor()); }
-
-private:
-    io::Descriptor descriptor_;
-};
 
 /// One entry in a list of providers.
 struct ListedProvider {

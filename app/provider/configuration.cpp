@@ -10,6 +10,7 @@
 
 #include "fitness.hpp"
 #include "io/file.hpp"
+#include "io/system.hpp"
 #include "loader_interface.hpp"
 #include "provider/config_file.hpp"
 #include "provider/installation.hpp"
@@ -162,7 +163,7 @@ std::string provider_configuration(const Base& base, const ProviderSettings& set
     if (base.kind != Base::none) text += include(base.path);
 
     // OpenSSL passes over a file that it cannot parse, and with it the whole policy.
-    const ConfigFile parsed(MemoryFile(text).path(),
+    const ConfigFile parsed(io::ScratchFile(text).path(),
                             "the configuration for " + io::quote_path(base.path));
     return text;
 }
@@ -171,7 +172,7 @@ std::string with_provider(const std::string& text, const std::string& path,
                           const ProviderSettings& settings) {
     const Installation files;
     const std::string name = "rsakit_enabled", probe = "rsakit_last_line";
-    const ConfigFile base(MemoryFile(text + std::string(gap) + probe + " = 1\n").path(),
+    const ConfigFile base(io::ScratchFile(text + std::string(gap) + probe + " = 1\n").path(),
                           io::quote_path(path));
     std::string head, tail;
     for (const Start& start : starts_of(base)) {

@@ -1,11 +1,12 @@
 #include "provider/in_place.hpp"
 
 #include <fcntl.h>
-#include <linux/limits.h>
-#include <sys/xattr.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
-#include <algorithm>
+#include <climits>
 #include <filesystem>
 
 #include <rsakit/error.hpp>
@@ -13,6 +14,8 @@
 #include "io/input.hpp"
 #include "io/messages.hpp"
 #include "io/pending_file.hpp"
+#include "io/system.hpp"
+#include "provider/config_file.hpp"
 #include "provider/installation.hpp"
 #include "provider/trial.hpp"
 
@@ -55,8 +58,9 @@ public:
 
 private:
     /// An access list or an SELinux label decides who may read the policy, as the mode does.
-    void copy_attributes(int descriptor) const {
-        std::string value(XATTR_SIZE_MAX, '\0');
+    void copy_attributes([[maybe_unused]] int descriptor) const {
+#ifdef __linux__
+        std::string value(std::size_t{64} << 10, '\0');  // The longest that Linux allows.
         for (const char* key : {"system.posix_acl_access", "security.selinux"}) {
             const ssize_t size = getxattr(path.c_str(), key, value.data(), value.size());
             if (size > 0 &&
@@ -64,6 +68,7 @@ private:
                 io::fail("keep the access rules of", name);
             }
         }
+#endif
     }
 
     struct stat status_ = {};
@@ -98,11 +103,11 @@ void require_trusted_code(const EditedFile& file) {
 std::string prove(const EditedFile& file, const std::string& before, const std::string& after) {
     std::vector<std::string> policy;
     {
-        const Trial off(MemoryFile(before).path());
+        const Trial off(io::ScratchFile(before).path());
         if (!off.refusal().empty()) refuse(file, "OpenSSL refuses it (" + off.refusal() + ")");
         policy = off.policy();
     }
-    const Trial on(MemoryFile(after).path());
+    const Trial on(io::ScratchFile(after).path());
     if (!on.refusal().empty())
         refuse(file, "with the provider OpenSSL would not start (" + on.refusal() + ")");
     if (on.policy() != policy) refuse(file, "the provider would change its policy");

@@ -13,7 +13,9 @@
 
 #include "io/file.hpp"
 #include "io/output.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
+#include "provider/config_file.hpp"
 #include "provider/trial.hpp"
 #include "provider_interface.hpp"
 
@@ -76,7 +78,7 @@ std::string why_not_loaded(const ConfigFile& config) {
 int run_to_end(char* const argv[]) {
     pid_t child = 0;
     std::signal(SIGCHLD, SIG_DFL);
-    errno = posix_spawnp(&child, argv[0], nullptr, nullptr, argv, environ);
+    errno = posix_spawnp(&child, argv[0], nullptr, nullptr, argv, io::environment());
     if (errno != 0) io::fail("run", io::quote_path(argv[0]));
     std::signal(SIGINT, SIG_IGN);
     std::signal(SIGQUIT, SIG_IGN);

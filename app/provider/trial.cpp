@@ -1,5 +1,6 @@
 #include "provider/trial.hpp"
 
+#include <dlfcn.h>
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
@@ -9,7 +10,6 @@
 #include <algorithm>
 #include <array>
 
-#include "image.hpp"
 #include "provider_interface.hpp"
 
 namespace rsakit::app {
@@ -22,14 +22,12 @@ std::unique_ptr<T, Free> own(T* object, Free free) {
     return {object, free};
 }
 
-MemoryFile announce_tally() {
-    MemoryFile file(std::string(sizeof(Tally), '\0'));
-    const std::string place = std::to_string(getpid()) + "/fd/" + std::to_string(file.descriptor());
-    if (fcntl(file.descriptor(), F_ADD_SEALS, Tally::seals) != 0 ||
-        fcntl(file.descriptor(), F_SETFD, 0) != 0 ||
-        setenv(Tally::variable, place.c_str(), 1) != 0) {
+/// Children inherit the descriptor.
+io::Descriptor announce_tally() {
+    io::Descriptor file(Tally::make_file());
+    const std::string place = std::to_string(getpid()) + "/fd/" + std::to_string(file.get());
+    if (!file || setenv(Tally::variable, place.c_str(), 1) != 0)
         io::fail("share", "memory with the provider");
-    }
     return file;
 }
 
@@ -106,8 +104,9 @@ Trial::Report Trial::report() const {
                            OSSL_PARAM_utf8_ptr(provider::report::problem, &problem, 0),
                            OSSL_PARAM_uint64(provider::report::taken, &taken), OSSL_PARAM_END};
     OSSL_PROVIDER_get_params(*ours, params);
-    const provider::Image module(OSSL_PROVIDER_get0_dispatch(*ours));
-    return {module.name(), version, kernel, problem, taken};
+    Dl_info module = {};
+    const bool found = dladdr(OSSL_PROVIDER_get0_dispatch(*ours), &module) != 0;
+    return {found ? module.dli_fname : "unknown", version, kernel, problem, taken};
 }
 
 std::string Trial::problem() const {

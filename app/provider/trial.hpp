@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "provider/config_file.hpp"
+#include "io/file.hpp"
 #include "tally.hpp"
 
 struct ossl_lib_ctx_st;
@@ -26,7 +26,7 @@ public:
     std::string problem() const;
 
 private:
-    MemoryFile file_;
+    io::Descriptor file_;
     provider::SharedTally shared_;
 };
 
@@ -45,7 +45,7 @@ public:
         std::uint64_t taken = 0;
     };
     Report report() const;
-    /// Why rsakit does not sign; empty if it does, or if it was never asked to load.
+    /// Why rsakit does not sign. Empty if it does, or if nothing tried to load it.
     std::string problem() const;
 
 private:

@@ -70,6 +70,8 @@ def sources() -> Sources:
 
 def compile_for(compiler: list[str], files: Sources, system: str) -> str:
     target, missing = SYSTEMS[system]
+    if system == "macOS":  # The provider needs ELF, and is not built there.
+        files = {file: words for file, words in files.items() if "/lib/provider/" not in file}
     folder = FOLDER / target
     folder.mkdir(exist_ok=True)
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -16,9 +17,37 @@ namespace rsakit::provider {
 
 /// Starts as zeros.
 struct Tally {
-    /// Its value is PID/fd/N: a memory file with these seals.
+    /// Its value is PID/fd/N, which is a file from make_file().
     static constexpr const char* variable = "RSAKIT_PROVIDER_TALLY";
-    static constexpr int seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
+
+#ifdef __linux__
+    /// A file in memory that nobody can shorten under a mapping. -1 and errno if it fails.
+    static int make_file() noexcept {
+        const int file = memfd_create("rsakit", MFD_ALLOW_SEALING);
+        if (ftruncate(file, sizeof(Tally)) == 0 && fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+            return file;
+        close(file);
+        return -1;
+    }
+    static bool is_such_a_file(int file) noexcept {
+        const int seals = fcntl(file, F_GET_SEALS);
+        return seals >= 0 && (seals & F_SEAL_SHRINK) != 0;
+    }
+    static const char* place() noexcept {
+        return secure_getenv(variable);
+    }
+#else
+    static int make_file() noexcept {
+        errno = ENOSYS;
+        return -1;
+    }
+    static bool is_such_a_file(int /*file*/) noexcept {
+        return false;
+    }
+    static const char* place() noexcept {
+        return nullptr;
+    }
+#endif
 
     /// Keeps the first reason why a process took nothing.
     void explain(const char* why, const char* detail = "") noexcept {
@@ -34,7 +63,7 @@ struct Tally {
 class SharedTally {
 public:
     SharedTally() noexcept {
-        const char* place = secure_getenv(Tally::variable);
+        const char* place = Tally::place();
         const char* number = place != nullptr ? std::strchr(place, '/') : nullptr;
         // After a change of user only the inherited descriptor can be opened.
         if (number != nullptr && !map("/proc/", place)) map("/proc/self", number);
@@ -58,8 +87,7 @@ private:
             return false;
         const int descriptor = open(path, O_RDWR | O_CLOEXEC);
         if (descriptor < 0) return false;
-        const int sealed = fcntl(descriptor, F_GET_SEALS);
-        if (sealed >= 0 && (sealed & Tally::seals) == Tally::seals) {
+        if (Tally::is_such_a_file(descriptor)) {
             void* memory =
                 mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
             if (memory != MAP_FAILED) tally_ = static_cast<Tally*>(memory);
