@@ -84,12 +84,18 @@ class Blocks(CliTest):
         self.key(bits=1536)  # Its base64 has no padding.
 
     def test_cloudfronts_alphabet(self):
+        """At 1024 bits, many have one "~" and one "_", and so a second reading of the size."""
+        records = "".join(f"{i}\n" for i in range(100)).encode()
         for key in ("key", self.key("padded", 1024)):
-            for message in (b"%d" % i for i in range(4)):
-                text = base64_of(self.rsakit("sign", "-k", key, stdin=message).data)
+            files = []
+            for line in self.rsakit("sign", "-k", key, "--lines", stdin=records).out.splitlines():
+                text, record = line.split("\t")
                 text = text.translate(str.maketrans("+=/", "-_~"))
-                for saved in (text, f"https://example.com/a?Signature={text}&Key-Pair-Id=K2"):
-                    self.rsakit("verify", "-k", key, "-s", self.write("sig", saved), stdin=message)
+                url = f"https://example.com/a?Signature={text}&Key-Pair-Id=K2"
+                for name, saved in ((record, text), (record + "-url", url)):
+                    files.append(self.write(name, record))
+                    self.write(name + ".sig", saved)
+            self.assertIn("200 files verified", self.rsakit("verify", "-k", key, *files).err)
 
     def test_text_that_is_not_one_block(self):
         one, two = (

@@ -92,7 +92,7 @@ void sign_digest(const Arguments& arguments) {
     output.commit();
 }
 
-void run_sign(const Arguments& arguments) {
+void sign_input(const Arguments& arguments) {
     if (arguments.has("lines")) return sign_records(arguments);
     if (arguments.has("digest")) return sign_digest(arguments);
     KeyReader keys(arguments);
@@ -137,7 +137,7 @@ Command sign_command() {
          "printf hello | rsakit sign --key-env SIGNING_KEY -a"},
         {"Sign a thousand records", "seq 1000 | rsakit sign -k key.pem --lines > signed.txt"},
     };
-    command.run = run_sign;
+    command.run = sign_input;
     return command;
 }
 

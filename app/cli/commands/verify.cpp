@@ -22,7 +22,7 @@ namespace {
 /// Two passes through the widest lanes.
 constexpr std::size_t batch_size = 16;
 
-std::string signature_path(const Arguments& arguments, const std::string& file) {
+std::string signature_file(const Arguments& arguments, const std::string& file) {
     return arguments.text("signature", file + ".sig");
 }
 
@@ -105,7 +105,7 @@ public:
 private:
     SecretBytes read_signature(const std::string& file) const {
         try {
-            const std::string path = signature_path(arguments_, file);
+            const std::string path = signature_file(arguments_, file);
             io::Input input =
                 arguments_.has("signature") ? io::Input(path) : io::Input::derived(path);
             return input.read_up_to(max_block_file_size);
@@ -138,7 +138,7 @@ private:
                        const FileReport& report) const {
         io::JsonObject record;
         record.string("file", file)
-            .string("signature", signature_path(arguments_, file))
+            .string("signature", signature_file(arguments_, file))
             .boolean("ok", !report.failure)
             .string("status", verdict ? status_name(verdict->outcome) : "unreadable");
         if (verdict && verdict->scheme) add_scheme(record, *verdict->scheme);
@@ -170,7 +170,7 @@ void verify_digest(const Arguments& arguments) {
     if (report.failure) throw Error(*report.failure);
 }
 
-void run_verify(const Arguments& arguments) {
+void verify_input(const Arguments& arguments) {
     if (arguments.has("lines")) return verify_records(arguments);
     if (arguments.has("digest")) return verify_digest(arguments);
     KeyReader keys(arguments);
@@ -214,7 +214,7 @@ Command verify_command() {
          "rsakit verify -k key.pem.pub --scheme pss --hash sha512 report.pdf"},
         {"Check many files, for a script", "rsakit verify -k key.pem.pub --json dist/*.tar"},
     };
-    command.run = run_verify;
+    command.run = verify_input;
     return command;
 }
 

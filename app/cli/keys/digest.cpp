@@ -84,8 +84,8 @@ std::optional<Hash> take_label(std::string_view& text) {
     return std::nullopt;
 }
 
-bool is_hex_digit(unsigned char c) noexcept {
-    return std::isxdigit(c) != 0;
+bool is_hex_digit(char c) noexcept {
+    return std::isxdigit(static_cast<unsigned char>(c)) != 0;
 }
 
 /// Mistyped hex is often good base64, of another length. Real base64 is never nearly all hex, and
@@ -115,7 +115,8 @@ Bytes decoded(const std::string& digits) {
     if (value.empty())
         refuse(hex ? "is not whole pairs of hex digits"
                    : "takes hex or base64, not " + quote(digits));
-    if (!hex && value.size() >= 32 && std::all_of(value.begin(), value.end(), is_hex_digit))
+    const std::string_view bytes = ByteView(value).text();
+    if (!hex && bytes.size() >= 32 && std::all_of(bytes.begin(), bytes.end(), is_hex_digit))
         refuse("is the base64 of a digest's hex digits; give the hex itself");
     return value;
 }

@@ -162,14 +162,14 @@ Bytes decode_signature(ByteView contents, std::size_t modulus_bytes) {
     const bool is_other = contains(text, "kty") && contains(text, "AQAB");
     if (!is_other && !contains(text, "Modulus") && describe_foreign(contents).empty()) {
         const Bytes value = find_value(text, modulus_bytes);
+        const Bytes cloudfront = find_value(from_cloudfront(text), modulus_bytes);
+        // With each "~" dropped and its padding taken for digits, it can have the size too.
+        if (cloudfront.size() == modulus_bytes && contains(text, "~")) return cloudfront;
         for (const Bytes& reading :
              {decode_array(text, modulus_bytes), decode_literal(ByteView(saved).text()), value,
-              decode_field(without_frame(text), modulus_bytes)}) {
+              decode_field(without_frame(text), modulus_bytes), cloudfront}) {
             if (reading.size() == modulus_bytes) return reading;
         }
-        if (Bytes other = find_value(from_cloudfront(text), modulus_bytes);
-            other.size() == modulus_bytes)
-            return other;
         if (whole.empty()) whole = value;
     }
     return whole.empty() ? bytes_of(contents) : whole;
