@@ -23,12 +23,16 @@ func cpuClass() (name string, faster bool) {
 }
 
 // A finalizer frees the handle, so each method keeps its receiver alive until the call returns.
+// The padding matters: Go packs objects under 16 bytes together, and finalizes none of them while
+// a neighbour lives.
 type (
 	nativePrivate struct {
 		handle *C.rsakit_private_key
+		_      [8]byte
 	}
 	nativePublic struct {
 		handle *C.rsakit_public_key
+		_      [8]byte
 	}
 )
 
@@ -41,7 +45,7 @@ func newNativePrivate(numbers ...*big.Int) *nativePrivate {
 	if handle == nil {
 		return nil
 	}
-	key := &nativePrivate{(*C.rsakit_private_key)(handle)}
+	key := &nativePrivate{handle: (*C.rsakit_private_key)(handle)}
 	runtime.SetFinalizer(key, func(key *nativePrivate) {
 		C.rsakit_private_key_free(key.handle)
 		nativeKeys.Add(-1)
@@ -54,7 +58,7 @@ func newNativePublic(numbers ...*big.Int) *nativePublic {
 	if handle == nil {
 		return nil
 	}
-	key := &nativePublic{(*C.rsakit_public_key)(handle)}
+	key := &nativePublic{handle: (*C.rsakit_public_key)(handle)}
 	runtime.SetFinalizer(key, func(key *nativePublic) {
 		C.rsakit_public_key_free(key.handle)
 		nativeKeys.Add(-1)

@@ -53,30 +53,39 @@ func TestMemoryStaysFlat(t *testing.T) {
 		keys, key = 100_000, usualKey
 	}
 	digest := digestOf(crypto.SHA256, "hello")
-	before, early := rsakit.Status().NativeKeys, 0
+	before, early, most := rsakit.Status().NativeKeys, 0, 0
 	takes(t, work{sign: uint64(keys), verify: uint64(keys)}, func() {
 		for i := 0; i < keys; i++ {
 			private, public := wrap(key)
 			signature := must(private.Sign(nil, digest, crypto.SHA256))
 			agree(t, outcome{}, of(nil, public.VerifyPKCS1v15(crypto.SHA256, digest, signature)))
-			if i <= keys/4 && i%100 == 0 && residentKiB() > early {
+			if held := rsakit.Status().NativeKeys - before; held > most {
+				most = held
+			}
+			if i == keys/4 {
 				early = residentKiB()
 			}
 		}
 	})
 	late := residentKiB()
-	fmt.Printf("%d keys: %d KiB after a quarter, %d after all\n", keys, early, late)
-	// Keeping the other three quarters would take several times this.
-	if late-early > 12<<10+keys/10 {
+	fmt.Printf("%d keys: %d KiB after a quarter, %d after all; at most %d native at once\n",
+		keys, early, late, most)
+	// The resident size wanders by some megabytes, which only the long run's keys would dwarf.
+	if most > 4000 || late-early > 32<<10 {
 		t.Error("memory grew")
 	}
-	for tries := 0; rsakit.Status().NativeKeys > before; tries++ {
-		if tries == 1000 {
-			t.Fatal("the collector left", rsakit.Status().NativeKeys, "keys")
-		}
-		runtime.GC()
-		time.Sleep(10 * time.Millisecond)
+	collectUntil(t, before)
+}
+
+func TestKeysAreFreedAmongLiveNeighbours(t *testing.T) {
+	before := rsakit.Status().NativeKeys
+	var neighbours []*int64
+	for i := 0; i < 200; i++ {
+		wrap(usualKey)
+		neighbours = append(neighbours, new(int64))
 	}
+	collectUntil(t, before)
+	runtime.KeepAlive(neighbours)
 }
 
 func TestTokenKeysAreBoundedAndFollowChanges(t *testing.T) {
@@ -92,12 +101,17 @@ func TestTokenKeysAreBoundedAndFollowChanges(t *testing.T) {
 		copies[i] = other.PublicKey
 		agree(t, outcome{}, of(nil, rsakitjwt.RS256.Verify("hello", signature, &copies[i])))
 	}
-	for tries := 0; rsakit.Status().NativeKeys > 1100; tries++ {
+	collectUntil(t, 1100)
+	runtime.KeepAlive(copies)
+}
+
+func collectUntil(t *testing.T, keys int) {
+	t.Helper()
+	for tries := 0; rsakit.Status().NativeKeys > keys; tries++ {
 		if tries == 1000 {
-			t.Fatal("the cache holds", rsakit.Status().NativeKeys, "keys")
+			t.Fatal("the collector left", rsakit.Status().NativeKeys, "keys")
 		}
 		runtime.GC()
 		time.Sleep(10 * time.Millisecond)
 	}
-	runtime.KeepAlive(copies)
 }
