@@ -7,8 +7,9 @@ endif()
 
 set(CPACK_PACKAGE_CONTACT "The rsakit project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "A command-line program, libraries for C++17 and C, and an OpenSSL provider
-for RSA keys, signatures and encryption, with a man page and shell completions.")
+    "A command-line program, libraries for C++17, C, Java and Go, and an OpenSSL
+provider for RSA keys, signatures and encryption, with a man page and shell
+completions.")
 set(CPACK_PACKAGE_FILE_NAME rsakit-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_SOURCE_GENERATOR TGZ)

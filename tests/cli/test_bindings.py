@@ -5,6 +5,7 @@ detector.
 """
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -168,6 +169,10 @@ class Go(CliTest):
             self.assertIn("idle, since the program runs in FIPS", self.status(GODEBUG="fips140=on"))
 
         if LONG:
+            if shutil.which("qemu-x86_64") and platform.machine() == "x86_64":
+                old_cpu = ["qemu-x86_64", "-cpu", "Nehalem", "./tests", "-test.run=TestStatus"]
+                said = self.tool(*old_cpu, env={"RSAKIT_MODE": "auto"}).out
+                self.assertIn("idle, since it is not known to be faster", said)
             self.build("-race")
             self.tool("./tests", "-test.run=Goroutines|Token|Handshakes|Batch", env=ON)
             self.build(CGO_ENABLED="0")

@@ -156,7 +156,8 @@ final class Differential {
                         numbers.exponent(0), numbers.exponent(1), crt.getCrtCoefficient())),
                 factory.generatePrivate(new RSAPrivateCrtKeySpec(numbers.n(), numbers.e(),
                         numbers.d(), crt.getPrimeP(), crt.getPrimeQ(),
-                        numbers.exponent(0).add(two), numbers.exponent(1), crt.getCrtCoefficient())),
+                        numbers.exponent(0).add(two), numbers.exponent(1),
+                        crt.getCrtCoefficient())),
                 KeyPairGenerator.getInstance("EC").generateKeyPair().getPrivate());
         for (PrivateKey key : forwarded)
             roundTrip(twins("SHA256withRSA"), new KeyPair(numbers.pair().getPublic(), key), false);
@@ -268,7 +269,8 @@ final class Differential {
         Signature signature = Signature.getInstance("RSASSA-PSS", Support.STOCK);
         signature.setParameter(
                 key.getParams() != null ? key.getParams() : Support.pss("SHA-1", "SHA-1", 0));
-        Support.check(Support.verify(signature, pair.getPublic(), Support.sign(signature, key)), "");
+        byte[] signed = Support.sign(signature, key);
+        Support.check(Support.verify(signature, pair.getPublic(), signed), "a new key");
         BigInteger order = key.getPrimeP().subtract(BigInteger.ONE);
         Support.same(key.getPrimeExponentP(), key.getPrivateExponent().mod(order), "d");
         return List.of(key.getClass(), pair.getPublic().getClass(), key.getAlgorithm(),

@@ -35,12 +35,15 @@ final class Guest {
         Security.insertProviderAt(new Token(), 1);
         Security.insertProviderAt(new RsakitProvider(), 1);
         Support.Numbers numbers = Support.Numbers.seeded(1024, 2, 65537);
-        byte[] expected =
-                Support.sign(Signature.getInstance(NAME, Support.STOCK), numbers.pair().getPrivate());
+        byte[] expected = signedByStock(numbers.pair());
         aKeyInHardwareReachesItsProvider();
         threadsShareOneKey(numbers, expected);
         keysGoWithTheirJavaKeys(numbers, expected);
         memoryStaysFlat(Integer.parseInt(arguments[0]));
+    }
+
+    private static byte[] signedByStock(KeyPair pair) throws GeneralSecurityException {
+        return Support.sign(Signature.getInstance(NAME, Support.STOCK), pair.getPrivate());
     }
 
     private static void useOnce(KeyPair pair, byte[] expected) throws GeneralSecurityException {
@@ -84,8 +87,7 @@ final class Guest {
     /** Half of the Java keys stay alive, so the collector is no help with those. */
     private static void memoryStaysFlat(int keys) throws Exception {
         Support.Numbers numbers = Support.Numbers.seeded(keys > 10_000 ? 2048 : 1024, 2, 65537);
-        byte[] expected =
-                Support.sign(Signature.getInstance(NAME, Support.STOCK), numbers.pair().getPrivate());
+        byte[] expected = signedByStock(numbers.pair());
         int bound = 2 * Integer.getInteger("rsakit.cache", 1024);
         List<KeyPair> alive = new ArrayList<>();
         long early = 0;
@@ -97,9 +99,9 @@ final class Guest {
             if (i == keys / 4) early = residentKiB();
         }
         long late = residentKiB();
-        System.out.println(keys + " keys: " + early + " KiB after a quarter, " + late + " after all");
-        // Keeping the other three quarters would take several times this.
-        Support.check(late - early < 4096 + keys / 10, "memory grew");
+        System.out.printf("%d keys: %d KiB after a quarter, %d after all%n", keys, early, late);
+        // Keeping the other three quarters would take at least twice this.
+        Support.check(late - early < 3072 + keys / 10, "memory grew");
         Reference.reachabilityFence(alive);
     }
 

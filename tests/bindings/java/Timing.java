@@ -42,8 +42,10 @@ final class Timing {
         }
         for (Row row : rows) time(row.job, 2_000_000_000); // For the JIT compiler.
         for (int round = Integer.parseInt(arguments[1]); round > 0; --round) {
-            for (Row row : rows)
-                System.out.println(row.operation + "\t" + row.side + "\t" + time(row.job, 50_000_000));
+            for (Row row : rows) {
+                double microseconds = time(row.job, 50_000_000);
+                System.out.println(row.operation + "\t" + row.side + "\t" + microseconds);
+            }
         }
         var report = RsakitProvider.report();
         Support.check(report.sign().forwarded() + report.verify().forwarded() == 0, report);
@@ -54,8 +56,10 @@ final class Timing {
         byte[] signed = Support.sign(Signature.getInstance(NAME, provider), pair.getPrivate());
         rows.add(new Row("sign", side,
                 () -> Support.sign(Signature.getInstance(NAME, provider), pair.getPrivate())));
-        rows.add(new Row("verify", side, () -> Support.check(
-                Support.verify(Signature.getInstance(NAME, provider), pair.getPublic(), signed), "")));
+        rows.add(new Row("verify", side, () -> {
+            Signature signature = Signature.getInstance(NAME, provider);
+            Support.check(Support.verify(signature, pair.getPublic(), signed), side);
+        }));
     }
 
     private static double time(Job job, long nanoseconds) throws GeneralSecurityException {
