@@ -49,6 +49,17 @@ SignaturePolicy policy_for(const KeyUses& key, SignaturePolicy policy) {
     return policy;
 }
 
+/// Calls `use(BlockReader)` for the key at this place in a set. A key keeps tables of many times
+/// its size, so all but the first keys of a set are tried on a copy, which takes its tables with
+/// it.
+template <class Use>
+void with_reader(const PublicKey& key, std::size_t place, const SignaturePolicy& policy, Use use) {
+    constexpr std::size_t most_keys_with_tables = 256;
+    const PublicState& state = Access::state(key);
+    if (place < most_keys_with_tables) return use(BlockReader(state, policy));
+    use(BlockReader(PublicState(state), policy));
+}
+
 /// Empty unless the block shows that the key's owner made a signature that we do not accept.
 std::string fault_in(ByteView signature, ByteView block) {
     // Anybody can raise a small number to a small power.
@@ -123,6 +134,13 @@ public:
             if (reader.read(block).convincing)
                 results_[i].if_unreadable_ = {Outcome::foreign, {}, {}, set.explain(entry)};
         });
+    }
+
+    bool has_accepted_all() const {
+        for (std::size_t i = 0; i < results_.size(); ++i) {
+            if (!is_accepted(i)) return false;
+        }
+        return true;
     }
 
     std::vector<InspectedSignature> finish(std::size_t key_count) {
@@ -233,19 +251,26 @@ std::vector<InspectedSignature> inspect(const PublicKey& key,
 std::vector<InspectedSignature> inspect(const KeySet& keys, const std::vector<ByteView>& signatures,
                                         const SignaturePolicy& policy) {
     // A set that was only loaded may still hold keys that must not verify.
-    std::vector<std::pair<rsa::BlockReader, std::size_t>> members;
+    std::vector<std::size_t> members;
     for (std::size_t i = 0; i < keys.keys.size(); ++i) {
-        const StoredKey& key = keys.keys[i];
-        if (exclusion_of(key, Operation::verify)) continue;
-        members.push_back({{rsa::Access::state(key.public_key), rsa::policy_for(key, policy)}, i});
+        if (!exclusion_of(keys.keys[i], Operation::verify)) members.push_back(i);
     }
 
     rsa::Inspector inspector(signatures);
-    for (const auto& [reader, member] : members) inspector.read(reader, member);
-    for (const auto& [reader, member] : members) inspector.try_reversed(reader, member);
-    for (const ExcludedKey& entry : keys.excluded) {
-        if (entry.public_key)
-            inspector.try_excluded({rsa::Access::state(*entry.public_key), policy}, keys, entry);
+    for (const auto step : {&rsa::Inspector::read, &rsa::Inspector::try_reversed}) {
+        for (const std::size_t i : members) {
+            if (inspector.has_accepted_all()) break;
+            const StoredKey& key = keys.keys[i];
+            rsa::with_reader(key.public_key, i, rsa::policy_for(key, policy),
+                             [&](const rsa::BlockReader& reader) { (inspector.*step)(reader, i); });
+        }
+    }
+    for (std::size_t i = 0; i < keys.excluded.size() && !inspector.has_accepted_all(); ++i) {
+        const ExcludedKey& entry = keys.excluded[i];
+        if (!entry.public_key) continue;
+        rsa::with_reader(*entry.public_key, i, policy, [&](const rsa::BlockReader& reader) {
+            inspector.try_excluded(reader, keys, entry);
+        });
     }
     return inspector.finish(members.size());
 }

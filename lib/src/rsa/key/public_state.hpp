@@ -17,6 +17,12 @@ struct PublicState {
 
     /// Throws a key error that names what is wrong.
     PublicState(const KeyMaterial& material, const Options& options, Role role);
+    /// The same key, without the tables and plans that have been built for it.
+    PublicState(const PublicState& other)
+        : lanes(other.lanes.engine(), other.lanes.moduli()),
+          e(other.e),
+          pss_only(other.pss_only),
+          pss_limits(other.pss_limits) {}
 
     const Modulus& n() const noexcept { return lanes.moduli()[0]; }
     std::size_t bits() const noexcept { return n().bits(); }
