@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import os
 import select
 import signal
@@ -190,6 +191,27 @@ class Records(CliTest):
             self.assertEqual(line, record)
         signer.stdin.close()
         self.assertEqual(signer.wait(), 0)
+
+    def test_json_answers_each_line_at_once_even_a_bad_one(self):
+        good, binary = self.sign(b'a\t"b"\n\xff\n').data.splitlines()
+        process = self.start("verify", "--json")
+        for number, (line, fields) in enumerate(
+            (
+                (good, {"ok": True, "record": 'a\t"b"'}),
+                (good + b"!", {"ok": False}),
+                (b"", {"ok": False}),
+                (b"no tab", {"ok": False}),
+                (binary, {"ok": True, "record": "\ufffd", "record_base64": "/w=="}),
+            ),
+            start=1,
+        ):
+            process.stdin.write(line + b"\n")
+            self.assertTrue(select.select([process.stdout], [], [], PATIENCE)[0])
+            answer = json.loads(os.read(process.stdout.fileno(), 4096))
+            self.assertEqual(bool(answer.pop("error", None)), not fields["ok"])
+            self.assertEqual(answer, {"line": number, **fields})
+        process.stdin.close()
+        self.assertEqual(process.wait(), REJECTED)
 
     def test_a_closed_pipe_ends_it_quietly(self):
         process = self.start("sign", "-j", "3")

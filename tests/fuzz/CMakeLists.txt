@@ -49,7 +49,9 @@ if(RSAKIT_FUZZ)
                                       ${cli}/io/text.cpp ${cli}/keys/digest.cpp)
   target_sources(fuzz_token PRIVATE ${cli}/io/json.cpp ${cli}/io/text.cpp ${cli}/jwt/claims.cpp
                                     ${cli}/jwt/json_object.cpp ${cli}/jwt/token.cpp
-                                    ${cli}/jwt/algorithm.cpp)
+                                    ${cli}/jwt/algorithm.cpp ${cli}/jwt/excerpt.cpp
+                                    ${cli}/jwt/find_token.cpp ${cli}/jwt/payload.cpp
+                                    ${cli}/jwt/times.cpp)
   target_link_libraries(fuzz_token PRIVATE nlohmann_json::nlohmann_json rsakit_internal)
 
   # The unrolled kernels parse nothing, and take minutes to instrument.

@@ -10,7 +10,7 @@
 namespace rsakit::fuzz {
 namespace {
 
-/// The plain way, on the whole text. A line over the limit is the last, and stands as "too long".
+/// The plain way, on the whole text. A line over the limit stands as "too long".
 std::vector<std::string> lines_of(std::string_view text, std::size_t max_size) {
     std::vector<std::string> lines;
     while (!text.empty()) {
@@ -19,7 +19,6 @@ std::vector<std::string> lines_of(std::string_view text, std::size_t max_size) {
         text.remove_prefix(line.size() + (ended ? 1 : 0));
         if (ended && !line.empty() && line.back() == '\r') line.remove_suffix(1);
         lines.emplace_back(line.size() > max_size ? "too long" : line);
-        if (line.size() > max_size) break;
     }
     return lines;
 }

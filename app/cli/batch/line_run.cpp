@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <set>
 
 #include "batch/threads.hpp"
 #include "io/input.hpp"
@@ -64,6 +65,7 @@ class LineRun {
 public:
     LineRun(const Arguments& arguments, const LineJob& job)
         : job_(job),
+          json_(job.add_answer != nullptr && arguments.has("json")),
           input_(arguments.positional(0, "-")),
           splitter_(job.max_size),
           output_(arguments.text("output", "-"), output_rules(arguments, job)) {
@@ -74,11 +76,13 @@ public:
     bool step() {
         try {
             std::unique_lock reading(input_mutex_);
+            if (input_failed_) return false;  // The rest of an overlong line may never end.
             const std::size_t batch = batches_;
             std::vector<Line> lines;
             std::optional<Error> end = take_waiting(lines);
             if (lines.empty() && !end) return false;
             ++batches_;
+            input_failed_ = end.has_value();
             reading.unlock();
 
             job_.work(lines);
@@ -131,14 +135,19 @@ private:
 
     void add(std::string_view text, std::vector<Line>& lines) const {
         const std::size_t number = splitter_.number();
+        const auto add_failed = [&](const std::string& reason) {
+            lines.push_back({number, {}, {}, Error(ErrorCode::rejected, "the line " + reason)});
+        };
         if (text.size() > job_.max_size) {
-            throw Error(ErrorCode::usage, "line " + std::to_string(number) +
-                                              " is over the limit of " +
-                                              std::to_string(job_.max_size >> 20) + " MiB");
+            const std::string reason =
+                "is over the limit of " + std::to_string(job_.max_size >> 20) + " MiB";
+            if (json_) return add_failed(reason);
+            throw Error(ErrorCode::usage, "line " + std::to_string(number) + " " + reason);
         }
         if (number == 1) text = past_mark(text);
-        if (job_.is_text && text.find_first_not_of(" \t\r") == std::string_view::npos) return;
-        lines.push_back({number, std::string(text)});
+        if (json_ && is_blank(text)) return add_failed("is blank");
+        if (!job_.skips_blank_lines || !is_blank(text))
+            lines.push_back({number, std::string(text)});
     }
 
     std::string_view past_mark(std::string_view first) const {
@@ -154,41 +163,75 @@ private:
         return job_.is_text && marked ? first.substr(3) : first;
     }
 
+    std::string json_answer(const Line& line) const {
+        io::JsonObject record;
+        record.number("line", line.number).boolean("ok", !line.failure);
+        if (line.failure)
+            record.string("error", line.failure->what());
+        else
+            job_.add_answer(record, line.answer);
+        return record.text();
+    }
+
+    std::string plain_answer(const Line& line) const {
+        // A CR that ends a record would be taken for part of a bare LF's ending.
+        const char* ending = !line.answer.empty() && line.answer.back() == '\r' ? "\r\n" : "\n";
+        return (output_.is_terminal() ? for_terminal(line.answer) : line.answer) + ending;
+    }
+
     void write(const std::vector<Line>& lines) {
         std::string text;
         for (const Line& line : lines) {
-            if (!line.failure) {
-                text += output_.is_terminal() ? for_terminal(line.answer) : line.answer;
-                // A CR that ends a record would be taken for part of a bare LF's ending.
-                text += !line.answer.empty() && line.answer.back() == '\r' ? "\r\n" : "\n";
-                ++good_;
-                continue;
+            const auto about_line = [&](const std::string& message) {
+                return "line " + std::to_string(line.number) + ": " + message;
+            };
+            for (const std::string& warning : line.warnings) {
+                if (warned_.insert(warning).second)
+                    io::warn(about_line(warning + " (later lines like it are not named)"));
             }
-            output_.write(std::exchange(text, {}));
-            const std::string complaint =
-                "line " + std::to_string(line.number) + ": " + line.failure->what();
-            if (line.failure->code() != ErrorCode::rejected)
-                throw Error(line.failure->code(), complaint);
-            io::complain(complaint);
-            ++bad_;
+            if (line.failure && line.failure->code() != ErrorCode::rejected) {
+                output_.write(text);
+                throw Error(line.failure->code(), about_line(line.failure->what()));
+            }
+            if (line.failure)
+                ++bad_;
+            else if (!is_blank(line.text))
+                ++good_;
+
+            if (json_) {
+                // Not on standard error too: a caller that does not drain it would block the run.
+                text += json_answer(line) + '\n';
+            } else if (line.failure) {
+                output_.write(std::exchange(text, {}));
+                io::complain(about_line(line.failure->what()));
+            } else {
+                text += plain_answer(line);
+            }
         }
         output_.write(text);
         if (progress_) progress_->advance(lines.size());
     }
 
     const LineJob& job_;
-    std::mutex input_mutex_;  ///< Guards the next three.
+    const bool json_;
+    std::mutex input_mutex_;  ///< Guards the next four.
     io::Input input_;
     io::LineSplitter splitter_;
     std::size_t batches_ = 0;
+    bool input_failed_ = false;
     Turns turns_;  ///< Guards the rest.
     io::Output output_;
     std::optional<io::Progress> progress_;
+    std::set<std::string> warned_;
     std::size_t good_ = 0;
     std::size_t bad_ = 0;
 };
 
 }  // namespace
+
+bool is_blank(std::string_view text) noexcept {
+    return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
 
 void answer_lines(const Arguments& arguments, const LineJob& job) {
     if (arguments.positionals.size() > 1) throw Error(ErrorCode::usage, "--lines reads one file");

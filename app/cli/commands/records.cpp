@@ -1,7 +1,10 @@
 #include "commands/records.hpp"
 
+#include <rsakit/text.hpp>
+
 #include "batch/line_run.hpp"
 #include "batch/signed_line.hpp"
+#include "io/text.hpp"
 #include "keys/diagnosis.hpp"
 #include "keys/key_reader.hpp"
 #include "keys/schemes.hpp"
@@ -12,12 +15,13 @@ namespace {
 constexpr std::size_t max_record_size = std::size_t{16} << 20;
 
 void refuse_file_options(const Arguments& arguments) {
-    arguments.refuse({"digest", "armor", "signature", "files-from", "null", "json"},
+    arguments.refuse({"digest", "armor", "signature", "files-from", "null"},
                      "does not apply with --lines");
 }
 
 /// Leaves the record as the line's answer.
 Bytes part_signature(Line& line) {
+    if (line.failure) return {};
     std::optional<SignedLine> parts = SignedLine::parse(line.text);
     if (!parts) {
         line.failure =
@@ -37,23 +41,24 @@ void verify_each(std::vector<Line>& lines, const KeySet& keys, const SignaturePo
         inspect(keys, {signatures.begin(), signatures.end()}, policy);
     for (std::size_t i = 0; i < lines.size(); ++i) {
         if (lines[i].failure) continue;
-        std::vector<Bytes> digests;
-        for (const Hash hash : inspected[i].hashes()) {
-            Hasher hasher(hash);
-            hasher.update(lines[i].answer);
-            digests.push_back(hasher.finish());
-        }
-        const Verdict verdict = inspected[i].judge(digests);
+        const Verdict verdict = judge_message(inspected[i], lines[i].answer);
         if (verdict.outcome != Outcome::valid)
             lines[i].failure =
                 Error(ErrorCode::rejected, diagnose(verdict, signatures[i], keys, "record"));
     }
 }
 
+/// A JSON string cannot hold every sequence of bytes.
+void add_record(io::JsonObject& answer, const std::string& record) {
+    answer.string("record", record);
+    if (!io::is_utf8(record)) answer.string("record_base64", encode(record, TextCode::base64));
+}
+
 }  // namespace
 
 void sign_records(const Arguments& arguments) {
     refuse_file_options(arguments);
+    arguments.refuse({"json"}, "does not apply to signing with --lines");
     const StoredKey stored = KeyReader(arguments).signing_key();
     const PrivateKey& key = stored.private_key.value();
     const SignatureScheme scheme = signing_scheme(arguments, stored);
@@ -79,6 +84,8 @@ void verify_records(const Arguments& arguments) {
                    arithmetic_of(keys.keys.front().public_key).batch_size, /*is_text=*/true,
                    "record"};
     job.work = [&](std::vector<Line>& lines) { verify_each(lines, keys, policy); };
+    job.skips_blank_lines = true;
+    job.add_answer = add_record;
     answer_lines(arguments, job);
 }
 

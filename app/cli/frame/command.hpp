@@ -35,7 +35,7 @@ struct Hint {
 struct Option {
     std::string name;   ///< Without the dashes. Arguments knows the option by this name.
     char letter;        ///< 0 if it has no short form.
-    std::string value;  ///< The value's name in the help; empty for a flag.
+    std::string value;  ///< Its name in the help: empty for a flag, "[CERT]" if it is optional.
     std::string help;
     Hint hint = {};
     bool repeatable = false;

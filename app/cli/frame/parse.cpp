@@ -65,8 +65,10 @@ std::vector<const Option*> options_mentioned(const CommandPath& path,
 void declare(CLI::App& parser, const Option& option) {
     std::string names = "--" + option.name;
     if (option.letter != 0) names += {',', '-', option.letter};
-    CLI::Option* declared =
-        option.value.empty() ? parser.add_flag(names) : parser.add_option(names)->expected(1);
+    const int least_values = option.value.rfind('[', 0) == 0 ? 0 : 1;
+    CLI::Option* declared = option.value.empty()
+                                ? parser.add_flag(names)
+                                : parser.add_option(names)->expected(least_values, 1);
     declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->allow_extra_args(false);
 }
 

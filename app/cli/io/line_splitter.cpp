@@ -23,6 +23,10 @@ void LineSplitter::fill(const Read& read) {
     const std::size_t count = read(buffer_.data() + end_, read_size);
     end_ += count;
     ended_ = count == 0;
+    if (!in_cut_line_) return;
+    const std::size_t separator = pending().find(separator_);
+    in_cut_line_ = separator == std::string_view::npos;
+    start_ = in_cut_line_ ? end_ : separator + 1;
 }
 
 std::optional<std::string_view> LineSplitter::take() noexcept {
@@ -34,10 +38,7 @@ std::optional<std::string_view> LineSplitter::take() noexcept {
     ++number_;
     if (separated && separator_ == '\n' && !line.empty() && line.back() == '\r')
         line.remove_suffix(1);
-    if (line.size() > max_size_) {
-        start_ = end_;
-        ended_ = true;
-    }
+    in_cut_line_ = !separated;
     return line;
 }
 

@@ -24,7 +24,7 @@ public:
     /// Reads once. Lines that were taken before become invalid.
     void fill(const Read& read);
     /// Needs has_answer(). Empty at the end of the stream. A line over the limit may be cut, but
-    /// stays over it; nothing can be taken after it.
+    /// stays over it; its rest is dropped.
     std::optional<std::string_view> take() noexcept;
     /// Takes at once the bare separators that come next in what has been read. Returns their count.
     std::size_t skip_empty() noexcept;
@@ -44,6 +44,7 @@ private:
     std::size_t end_ = 0;
     std::size_t searched_ = 0;  ///< So many pending bytes hold no separator.
     std::size_t number_ = 0;
+    bool in_cut_line_ = false;  ///< What comes before the next separator is dropped.
     bool ended_ = false;
 };
 

@@ -50,6 +50,15 @@ std::string harmless(std::string_view text) {
     return result;
 }
 
+bool is_utf8(std::string_view text) noexcept {
+    while (!text.empty()) {
+        const Character character = first_character(text);
+        if (!character.valid) return false;
+        text.remove_prefix(character.size);
+    }
+    return true;
+}
+
 bool is_plain_text(std::string_view text) noexcept {
     while (!text.empty()) {
         const Character character = first_character(text);

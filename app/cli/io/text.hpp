@@ -22,6 +22,8 @@ Character first_character(std::string_view text) noexcept;
 /// The text on one line, with the bytes of control characters and of bad UTF-8 written as \xNN.
 std::string harmless(std::string_view text);
 
+bool is_utf8(std::string_view text) noexcept;
+
 /// Whether it is UTF-8 with no control characters but tabs and line ends.
 bool is_plain_text(std::string_view text) noexcept;
 

@@ -1,7 +1,5 @@
 #include "jwt/algorithm.hpp"
 
-#include <algorithm>
-
 #include <rsakit/wording.hpp>
 
 namespace rsakit::app::jwt {
@@ -28,6 +26,11 @@ SignatureScheme Algorithm::scheme() const {
     return Pkcs1v15{hash};
 }
 
+SignaturePolicy Algorithm::policy() const {
+    if (pss) return {/*pkcs1=*/false, /*pss=*/true, {hash}, hash, digest_size(hash)};
+    return {/*pkcs1=*/true, /*pss=*/false, {hash}};
+}
+
 std::vector<std::string> algorithm_names() {
     std::vector<std::string> names;
     for (const Algorithm& algorithm : algorithms) names.emplace_back(algorithm.name);
@@ -41,15 +44,10 @@ const Algorithm* find_algorithm(std::string_view name) {
     return nullptr;
 }
 
-std::string obstacle(const StoredKey& key, const Algorithm& algorithm,
-                     const std::string& operation) {
+std::string obstacle(const StoredKey& key, const Algorithm& algorithm) {
     const KeyDescription description = key.public_key.describe();
     if (!key.alg.empty() && key.alg != algorithm.name)
         return "the key's \"alg\" is " + quote(key.alg) + ", not " + algorithm.name;
-    if (!key.use.empty() && key.use != "sig")
-        return "the key's \"use\" is " + quote(key.use) + ", not 'sig'";
-    if (key.key_ops && std::count(key.key_ops->begin(), key.key_ops->end(), operation) == 0)
-        return "the key's \"key_ops\" lacks " + quote(operation);
     if (!suits(description, algorithm))
         return std::string("this RSA-PSS key forbids ") + algorithm.name;
     if (description.bits < least_bits) {
@@ -59,8 +57,12 @@ std::string obstacle(const StoredKey& key, const Algorithm& algorithm,
     return {};
 }
 
-std::string kid_of(const StoredKey& key) {
-    return key.form.rfind("JWK", 0) == 0 ? key.name : "";
+bool has_kid(const KeyInfo& entry) noexcept {
+    return entry.name_is_kid && !entry.name.empty();
+}
+
+std::string published_kid(const StoredKey& key) {
+    return has_kid(key) ? key.name : key.public_key.fingerprint(Fingerprint::jwk);
 }
 
 }  // namespace rsakit::app::jwt

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <rsakit/inspect.hpp>
 #include <rsakit/key_set.hpp>
 
 namespace rsakit::app::jwt {
@@ -15,17 +16,20 @@ struct Algorithm {
     bool pss;
 
     SignatureScheme scheme() const;
+    /// Accepts that scheme alone.
+    SignaturePolicy policy() const;
 };
 
 std::vector<std::string> algorithm_names();
 /// Null unless it is one of the six, spelled exactly.
 const Algorithm* find_algorithm(std::string_view name);
 
-/// Why the key may not "sign" or "verify" with the algorithm, or nothing if it may.
-std::string obstacle(const StoredKey& key, const Algorithm& algorithm,
-                     const std::string& operation);
+/// Why a member of a set may not be used with the algorithm, or nothing if it may.
+std::string obstacle(const StoredKey& key, const Algorithm& algorithm);
 
-/// A JWK's `kid`. Names from other formats, such as an SSH comment, were not chosen for tokens.
-std::string kid_of(const StoredKey& key);
+/// Other names, such as an SSH comment, were not chosen for tokens.
+bool has_kid(const KeyInfo& entry) noexcept;
+/// The `kid` under which KeySet::to_jwks() publishes the key: its own, or else its thumbprint.
+std::string published_kid(const StoredKey& key);
 
 }  // namespace rsakit::app::jwt

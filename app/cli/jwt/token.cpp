@@ -1,93 +1,71 @@
 #include "jwt/token.hpp"
 
-#include <strings.h>
-
-#include <algorithm>
-
-#include <rsakit/error.hpp>
 #include <rsakit/text.hpp>
 #include <rsakit/wording.hpp>
-
-#include "io/json.hpp"
-#include "jwt/json_object.hpp"
 
 namespace rsakit::app::jwt {
 namespace {
 
-[[noreturn]] void reject(const std::string& reason) {
-    throw Error(ErrorCode::rejected, reason);
-}
-
-/// The characters that count. None of those dropped can be in a token.
-std::string unwrapped(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    constexpr std::string_view around = " \t\r\n\"'";
-    for (const std::string_view label : {"", "authorization:", "bearer "}) {
-        if (text.size() >= label.size() &&
-            strncasecmp(text.data(), label.data(), label.size()) == 0)
-            text.remove_prefix(label.size());
-        text.remove_prefix(std::min(text.find_first_not_of(around), text.size()));
-    }
-    text = text.substr(0, text.find_last_not_of(around) + 1);
-    std::string token;
-    std::copy_if(text.begin(), text.end(), std::back_inserter(token),
-                 [&](char c) { return space.find(c) == std::string_view::npos; });
-    return token;
-}
-
-/// Only the one spelling that an encoder writes, so that a token has no variants.
-SecretBytes decode_part(std::string_view part, const std::string& name) {
-    std::optional<SecretBytes> bytes =
-        part.empty() ? SecretBytes() : decode(part, TextCode::base64url);
-    if (!bytes || encode(*bytes, TextCode::base64url) != part)
-        reject("the token's " + name +
-               " is not base64url without padding; it may be cut or damaged");
+/// Only the one spelling that an encoder writes, so that a token has no variants. All the digits
+/// are base64url's, so only those of a last, short group can have another spelling.
+SecretBytes decode_part(std::string_view digits, const std::string& name) {
+    std::optional<SecretBytes> bytes = decode(digits, TextCode::base64url);
+    const std::size_t groups = digits.size() / 4;
+    if (!bytes || encode(ByteView(*bytes).subview(3 * groups), TextCode::base64url) !=
+                      digits.substr(4 * groups))
+        reject("the token's " + name + " does not end as base64url does; it is cut or damaged");
     return std::move(*bytes);
 }
 
-std::optional<std::string> text_member(const Object& header, const std::string& name) {
-    const Value* value = header.find(name);
-    if (value == nullptr) return std::nullopt;
-    if (value->kind != Value::string) reject("the token's \"" + name + "\" is not a string");
-    return value->texts[0];
+Object read_header(const FoundToken& found) {
+    return require_object(ByteView(decode_part(found.header, "header")).text(),
+                          "the token's header");
+}
+
+SecretBytes read_payload(const FoundToken& found) {
+    if (found.payload.empty()) {
+        reject(
+            "the token's payload is detached (RFC 7515, appendix F): nothing stands between its "
+            "dots; put the payload there, in base64url");
+    }
+    return decode_part(found.payload, "payload");
+}
+
+const Algorithm* algorithm_of(const Object& header) {
+    const Value* name = header.find("alg");
+    if (name == nullptr) reject("the token's header has no \"alg\"");
+    if (name->kind != Value::string) reject("the token's \"alg\" is not a string");
+    const Algorithm* algorithm = find_algorithm(name->texts[0]);
+    if (algorithm == nullptr) {
+        reject("the token's \"alg\" is " + quote(name->texts[0]) + ", not " +
+               list_alternatives(algorithm_names()));
+    }
+    return algorithm;
 }
 
 }  // namespace
 
-Token::Token(std::string_view text) {
-    const std::string whole = unwrapped(text);
-    const auto parts = std::count(whole.begin(), whole.end(), '.') + 1;
-    if (parts != 3) {
-        reject("this is not a signed token, which has three parts with dots between them; it has " +
-               std::to_string(parts) + (parts == 5 ? ", as an encrypted one has" : "") +
-               (parts >= 5 ? "; several tokens need --lines" : ""));
-    }
-    const std::string_view view = whole;
-    const std::size_t first = view.find('.');
-    const std::size_t second = view.rfind('.');
-    const Object header(ByteView(decode_part(view.substr(0, first), "header")).text(),
-                        "the token's header");
-
-    const std::optional<std::string> name = text_member(header, "alg");
-    if (!name) reject("the token's header has no \"alg\"");
-    algorithm = find_algorithm(*name);
-    if (algorithm == nullptr)
-        reject("the token's \"alg\" is " + quote(*name) + ", not " +
-               list_alternatives(algorithm_names()));
+Token::Token(const FoundToken& found)
+    : header(read_header(found)),
+      algorithm(algorithm_of(header)),
+      signed_part(found.header + '.' + found.payload),
+      payload(read_payload(found)) {
     if (header.find("crit") != nullptr)
         reject(
             "the token's header has \"crit\", which demands extensions that rsakit does not have");
-    kid = text_member(header, "kid");
-
-    signed_part = view.substr(0, second);
-    payload = decode_part(view.substr(first + 1, second - first - 1), "payload");
-    signature = decode_part(view.substr(second + 1), "signature");
+    if (const Value* name = header.find("kid")) {
+        if (name->kind != Value::string) reject("the token's \"kid\" is not a string");
+        kid = name->texts[0];
+    }
+    if (!found.flaw.empty()) reject(found.flaw);
+    signature = decode_part(found.signature, "signature");
 }
 
-std::string encode_header(const Algorithm& algorithm, const std::string& kid) {
-    const std::string header = R"({"alg":")" + std::string(algorithm.name) + R"(","typ":"JWT")" +
-                               (kid.empty() ? "" : ",\"kid\":" + io::json_string(kid)) + '}';
-    return encode(header, TextCode::base64url) + '.';
+std::string decode_token(const FoundToken& found) {
+    const Object header = read_header(found);
+    const Object claims =
+        require_object(ByteView(read_payload(found)).text(), "the payload is no claims set: it");
+    return "{\"header\":" + header.compact + ",\"claims\":" + claims.compact + '}';
 }
 
 }  // namespace rsakit::app::jwt

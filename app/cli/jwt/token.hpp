@@ -4,11 +4,12 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include <rsakit/bytes.hpp>
 
 #include "jwt/algorithm.hpp"
+#include "jwt/find_token.hpp"
+#include "jwt/json_object.hpp"
 
 namespace rsakit::app::jwt {
 
@@ -16,10 +17,10 @@ inline constexpr std::size_t max_token_size = std::size_t{1} << 20;
 
 /// A token of good form. Nothing in it can be trusted yet.
 struct Token {
-    /// Takes a token as it is pasted: quoted, wrapped, or after "Bearer". Throws a rejection that
-    /// names the fault. Of the header it keeps only `alg` and `kid`, so no key or URL is ever used.
-    explicit Token(std::string_view text);
+    /// Throws a rejection that names the fault.
+    explicit Token(const FoundToken& found);
 
+    Object header;
     const Algorithm* algorithm;
     std::optional<std::string> kid;
     std::string signed_part;
@@ -27,7 +28,7 @@ struct Token {
     SecretBytes signature;
 };
 
-/// The first part of a token, with its dot. An empty `kid` is left out.
-std::string encode_header(const Algorithm& algorithm, const std::string& kid);
+/// {"header":...,"claims":...}, for a token of any algorithm. The signature is not looked at.
+std::string decode_token(const FoundToken& found);
 
 }  // namespace rsakit::app::jwt

@@ -1,73 +1,126 @@
 #include "jwt/verifier.hpp"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include <rsakit/error.hpp>
 #include <rsakit/wording.hpp>
 
+#include "keys/block_file.hpp"
+#include "keys/diagnosis.hpp"
+#include "keys/schemes.hpp"
+
 namespace rsakit::app::jwt {
 namespace {
 
-[[noreturn]] void reject(const std::string& reason) {
-    throw Error(ErrorCode::rejected, reason);
+struct WaitingToken {
+    Line* line;
+    Token token;
+};
+
+template <class Step>
+void attempt(Line& line, Step step) {
+    try {
+        step();
+    } catch (const Error& error) {
+        line.failure = error;
+    }
+}
+
+/// They all have the same algorithm.
+std::vector<InspectedSignature> inspect_all(const std::vector<WaitingToken>& batch,
+                                            const KeySet& keys) {
+    std::vector<ByteView> signatures;
+    signatures.reserve(batch.size());
+    for (const WaitingToken& waiting : batch) signatures.emplace_back(waiting.token.signature);
+    return inspect(keys, signatures, batch.front().token.algorithm->policy());
+}
+
+/// Now and then a foreign signature reads as PSS with the longest salt, which no token has.
+Verdict without_guess(Verdict verdict) {
+    const Pss* pss = verdict.scheme ? std::get_if<Pss>(&*verdict.scheme) : nullptr;
+    const bool is_guess = verdict.outcome == Outcome::changed_message && pss != nullptr &&
+                          pss->salt_length != digest_size(pss->hash);
+    return is_guess ? Verdict{Outcome::foreign} : std::move(verdict);
 }
 
 }  // namespace
 
-Verifier::Verifier(KeySet keys, std::vector<std::string> algorithms, Expectations expected)
-    : keys_(std::move(keys)), algorithms_(std::move(algorithms)), expected_(std::move(expected)) {
-    for (std::size_t i = 0; i < keys_.keys.size(); ++i) {
-        const std::string kid = kid_of(keys_.keys[i]);
-        (kid.empty() ? nameless_ : by_kid_[kid]).push_back(i);
-        all_.push_back(i);
+Verifier::Verifier(KeySet keys, std::vector<std::string> algorithms, Expectations expected,
+                   bool by_lines)
+    : signature_sizes_(block_sizes(keys)),
+      keys_(std::move(keys)),
+      algorithms_(std::move(algorithms)),
+      expected_(std::move(expected)),
+      by_lines_(by_lines) {}
+
+void Verifier::verify(std::vector<Line>& lines, std::int64_t now) {
+    std::map<const Candidates*, std::vector<WaitingToken>> batches;
+    for (Line& line : lines) {
+        if (is_blank(line.text)) continue;
+        attempt(line, [&] {
+            Token token = read(line.text);
+            const Candidates& candidates = candidates_for(token);
+            batches[&candidates].push_back({&line, std::move(token)});
+        });
     }
-}
-
-// A key with no `kid`, such as one from PEM, may be the one that any `kid` means.
-const Verifier::Members& Verifier::candidates(const Token& token) const {
-    if (!token.kid) return all_;
-    if (const auto named = by_kid_.find(*token.kid); named != by_kid_.end()) return named->second;
-    return nameless_;
-}
-
-void Verifier::check_signature(const Token& token) const {
-    const Members& members = candidates(token);
-    std::string forbidden;
-    bool tried = false;
-    for (const std::size_t member : members) {
-        const StoredKey& key = keys_.keys[member];
-        if (std::string reason = obstacle(key, *token.algorithm, "verify"); !reason.empty()) {
-            forbidden = std::move(reason);
-            continue;
+    for (const auto& batch : batches) {
+        const Candidates& candidates = *batch.first;
+        const std::vector<InspectedSignature> inspected = inspect_all(batch.second, candidates.set);
+        for (std::size_t i = 0; i < inspected.size(); ++i) {
+            Line& line = *batch.second[i].line;
+            const Token& token = batch.second[i].token;
+            const Verdict verdict = without_guess(judge_message(inspected[i], token.signed_part));
+            if (verdict.outcome == Outcome::valid)
+                attempt(line, [&] { line.answer = claims_of(token, now); });
+            else
+                line.failure = Error(ErrorCode::rejected, explain(verdict, token, candidates));
         }
-        if (key.public_key.verify(token.signed_part, token.signature, token.algorithm->scheme()))
-            return;
-        tried = true;
     }
-    if (&members == &nameless_ && !by_kid_.empty()) {
-        constexpr std::size_t most_listed = 16;
-        std::string known;
-        auto kid = by_kid_.begin();
-        for (std::size_t i = 0; i < std::min(by_kid_.size(), most_listed); ++i)
-            known += (i == 0 ? "" : ", ") + quote((kid++)->first);
-        reject("no RSA key has the token's \"kid\", " + quote(token.kid.value()) +
-               "; the known ones are " + known + (kid == by_kid_.end() ? "" : " and more"));
-    }
-    if (!tried) reject("the token cannot be checked: " + forbidden);
-    reject("the token's signature is bad: another key made it, or the token was changed");
 }
 
-Object Verifier::verify(std::string_view text, std::int64_t now) const {
-    const Token token(text);
+Token Verifier::read(const std::string& text) const {
+    Token token(find_token({text, by_lines_}, signature_sizes_));
     if (std::count(algorithms_.begin(), algorithms_.end(), token.algorithm->name) == 0) {
         reject("the token's \"alg\" is " + std::string(token.algorithm->name) +
                ", but --alg accepts only " + list_alternatives(algorithms_));
     }
-    check_signature(token);
-    Object claims(ByteView(token.payload).text(),
-                  "the signature is good, but the payload is no claims set: it");
-    check_claims(claims, expected_, now);
-    return claims;
+    return token;
+}
+
+const Verifier::Candidates& Verifier::candidates_for(const Token& token) {
+    const Candidates& candidates = keys_.find(token.kid, *token.algorithm);
+    const KeySet& set = candidates.set;
+    if (!set.keys.empty()) return candidates;
+    if (candidates.is_unknown_kid) reject(keys_.explain_unknown(token.kid.value()));
+    reject("the token's key cannot be used: " + set.explain(set.excluded.at(0)));
+}
+
+std::string Verifier::explain(const Verdict& verdict, const Token& token,
+                              const Candidates& candidates) const {
+    if (!verdict.key && verdict.detail.empty() && candidates.is_unknown_kid)
+        return keys_.explain_unknown(token.kid.value());
+
+    // No option of ours gets round these, as one of `verify` does: the token's maker is at fault.
+    const std::string way_out = "its \"alg\", " + std::string(token.algorithm->name) + ", means " +
+                                describe_scheme(token.algorithm->scheme()) +
+                                " over the first two parts; have it signed again that way";
+    std::string text = "the token's signature is bad: " +
+                       diagnose(verdict, token.signature, candidates.set, "token", way_out);
+    if (verdict.outcome == Outcome::changed_message && token.header.find("nonce") != nullptr) {
+        text +=
+            "; its header has a \"nonce\", as a token for Microsoft Graph does, which only Graph "
+            "can check: ask for a token for your own API";
+    }
+    return text;
+}
+
+std::string Verifier::claims_of(const Token& token, std::int64_t now) const {
+    Object claims = require_object(ByteView(token.payload).text(),
+                                   "the signature is good, but the payload is no claims set: it");
+    check_claims(token.header, claims, expected_, now);
+    return std::move(claims.compact);
 }
 
 }  // namespace rsakit::app::jwt

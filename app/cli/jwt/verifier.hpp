@@ -1,13 +1,16 @@
 #pragma once
 
-#include <map>
+#include <cstddef>
+#include <cstdint>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include <rsakit/key_set.hpp>
+#include <rsakit/inspect.hpp>
 
+#include "batch/line_run.hpp"
 #include "jwt/claims.hpp"
+#include "jwt/key_index.hpp"
 #include "jwt/token.hpp"
 
 namespace rsakit::app::jwt {
@@ -16,24 +19,28 @@ namespace rsakit::app::jwt {
 class Verifier {
 public:
     /// `algorithms` are the names that are accepted.
-    Verifier(KeySet keys, std::vector<std::string> algorithms, Expectations expected);
+    Verifier(KeySet keys, std::vector<std::string> algorithms, Expectations expected,
+             bool by_lines);
 
-    /// The claims of a good token. Otherwise throws a rejection that names the cause. The payload
-    /// is not parsed until the signature has passed.
-    Object verify(std::string_view text, std::int64_t now) const;
+    /// Answers each line with the claims of its token, or with a rejection that names the cause.
+    /// Tokens for the same keys run as one batch. A payload is not parsed until its signature has
+    /// passed. Blank lines are left alone.
+    void verify(std::vector<Line>& lines, std::int64_t now);
 
 private:
-    using Members = std::vector<std::size_t>;
+    using Candidates = KeyIndex::Candidates;
 
-    const Members& candidates(const Token& token) const;
-    void check_signature(const Token& token) const;
+    Token read(const std::string& text) const;
+    const Candidates& candidates_for(const Token& token);
+    std::string explain(const Verdict& verdict, const Token& token,
+                        const Candidates& candidates) const;
+    std::string claims_of(const Token& token, std::int64_t now) const;
 
-    KeySet keys_;
+    std::set<std::size_t> signature_sizes_;
+    KeyIndex keys_;
     std::vector<std::string> algorithms_;
     Expectations expected_;
-    Members all_;
-    Members nameless_;
-    std::map<std::string, Members> by_kid_;
+    bool by_lines_;
 };
 
 }  // namespace rsakit::app::jwt

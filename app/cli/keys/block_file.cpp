@@ -1,7 +1,5 @@
 #include "keys/block_file.hpp"
 
-#include <set>
-
 #include <rsakit/text.hpp>
 #include <rsakit/wording.hpp>
 
@@ -9,12 +7,6 @@
 
 namespace rsakit::app {
 namespace {
-
-std::set<std::size_t> block_sizes(const KeySet& keys) {
-    std::set<std::size_t> sizes;
-    for (const StoredKey& key : keys.keys) sizes.insert((key.public_key.bits() + 7) / 8);
-    return sizes;
-}
 
 std::string sizes_wanted(const KeySet& keys) {
     constexpr std::size_t most_listed = 8;
@@ -62,6 +54,12 @@ Bytes read_block(ByteView contents, const KeySet& keys) {
         if (!fits_a_key(contents.size(), keys)) block = std::move(decoded);
     }
     return block;
+}
+
+std::set<std::size_t> block_sizes(const KeySet& keys) {
+    std::set<std::size_t> sizes;
+    for (const StoredKey& key : keys.keys) sizes.insert((key.public_key.bits() + 7) / 8);
+    return sizes;
 }
 
 bool fits_a_key(std::size_t size, const KeySet& keys) {

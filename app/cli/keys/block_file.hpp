@@ -1,6 +1,7 @@
 // A file that holds one RSA block: a signature, or a bare ciphertext.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include <rsakit/bytes.hpp>
@@ -17,6 +18,8 @@ inline constexpr std::size_t max_block_file_size = std::size_t{64} << 10;
 /// A file that reaches the limit is not decoded, since more may follow.
 Bytes read_block(ByteView contents, const KeySet& keys);
 
+/// In bytes.
+std::set<std::size_t> block_sizes(const KeySet& keys);
 /// Whether any of the keys makes blocks of this size.
 bool fits_a_key(std::size_t size, const KeySet& keys);
 

@@ -24,8 +24,21 @@ std::string whose_choice(const Verdict& verdict, const KeySet& keys) {
 
 }  // namespace
 
+Verdict judge_message(const InspectedSignature& signature, ByteView message) {
+    std::vector<Bytes> digests;
+    for (const Hash hash : signature.hashes()) {
+        Hasher hasher(hash);
+        hasher.update(message);
+        digests.push_back(hasher.finish());
+    }
+    return signature.judge(digests);
+}
+
 std::string diagnose(const Verdict& verdict, ByteView saved, const KeySet& keys,
-                     const std::string& message) {
+                     const std::string& message, const std::string& own_advice) {
+    const auto advise = [&](const std::string& usual) {
+        return "; " + (own_advice.empty() ? usual : own_advice);
+    };
     const std::string key = keys.keys.size() > 1 && verdict.key
                                 ? "key " + keys.keys[*verdict.key].public_key.fingerprint()
                                 : "this key";
@@ -39,8 +52,8 @@ std::string diagnose(const Verdict& verdict, ByteView saved, const KeySet& keys,
         case Outcome::outside_policy:
             return "the signature uses " + scheme +
                    ", which is another scheme, hash or salt than is accepted" +
-                   whose_choice(verdict, keys) + "; if you expect it, verify with " +
-                   options_for(verdict.scheme.value());
+                   whose_choice(verdict, keys) +
+                   advise("if you expect it, verify with " + options_for(verdict.scheme.value()));
         case Outcome::forbidden_by_key:
             return "this RSA-PSS key forbids what the signature uses (" + scheme + ")";
         case Outcome::one_byte_short:
@@ -52,10 +65,10 @@ std::string diagnose(const Verdict& verdict, ByteView saved, const KeySet& keys,
             return explain_misfit("signature", saved, keys);
         case Outcome::nonstandard:
             return key + " made the signature, but " + verdict.detail +
-                   "; have it signed again with PKCS#1 v1.5 or PSS, and SHA-256";
+                   advise("have it signed again with PKCS#1 v1.5 or PSS, and SHA-256");
         case Outcome::hashed_twice:
             return key + " made the signature, but the message was hashed once too often: " +
-                   verdict.detail + "; a digest goes in --digest";
+                   verdict.detail + advise("a digest goes in --digest");
         default:
             return explain_foreign(verdict, keys);
     }

@@ -15,7 +15,7 @@
 #include "io/input.hpp"
 #include "io/output.hpp"
 #include "io/system.hpp"
-#include "jwt/token.hpp"
+#include "jwt/signer.hpp"
 
 namespace rsakit::bench {
 namespace {
@@ -91,7 +91,7 @@ struct SignCommand {
 };
 
 std::string token_header() {
-    return app::jwt::encode_header(*app::jwt::find_algorithm("RS256"), {});
+    return app::jwt::encode_header(*app::jwt::find_algorithm("RS256"), {{"typ", "JWT"}});
 }
 
 Bytes decoded(std::string_view base64) {
@@ -150,7 +150,10 @@ Work our_stream(const Problem& problem, std::size_t count, unsigned jobs) {
                       "-o",
                       output,
                       command->folder.write("in", lines)};
-    if (tokens) command->words.insert(command->words.begin() + 1, "jwt");
+    if (tokens) {
+        command->words.insert(command->words.begin() + 1, "jwt");
+        command->words.emplace_back("--no-kid");  // The messages were made without the key.
+    }
 
     Work work = work_of(command);
     work.answers = [output, tokens] {
