@@ -33,7 +33,10 @@ bool signed_by(const PublicKey& key, ByteView digest, ByteView signature,
 bool may_verify(const KeySet& set, const StoredKey& key) {
     if (exclusion_of(key, Operation::verify)) return false;
     const auto restricts = [](const StoredKey& other) { return other.restricts(); };
-    if (set.excluded.empty() &&
+    const auto is_damaged = [](const ExcludedKey& other) {
+        return other.kind == EntryKind::damaged;
+    };
+    if (std::none_of(set.excluded.begin(), set.excluded.end(), is_damaged) &&
         (key.restricts() || std::none_of(set.keys.begin(), set.keys.end(), restricts)))
         return true;
     return !set.members_for(Operation::verify).find(key.public_key.fingerprint()).keys.empty();

@@ -281,7 +281,7 @@ TEST_CASE("options reach the engine") {
     rsakit_options* options = nullptr;
     require_failure(rsakit_options_new("karatsub", nullptr, nullptr, 0, &options), RSAKIT_USAGE,
                     "karatsuba");
-    require_failure(rsakit_options_new(nullptr, nullptr, nullptr, 4, &options), RSAKIT_USAGE,
+    require_failure(rsakit_options_new(nullptr, nullptr, nullptr, 8, &options), RSAKIT_USAGE,
                     "flags");
 }
 
@@ -319,6 +319,37 @@ TEST_CASE("a set is merged, published, picked from, and says who signed") {
     require_failure(rsakit_key_set_private_key(*all, 2, &key), RSAKIT_USAGE, "no key 2");
     CHECK(rsakit_key_set_add(*all, *all) == RSAKIT_OK);
     CHECK(rsakit_key_set_size(*all) == 4);
+}
+
+TEST_CASE("the rules on which keys count hold in C") {
+    const Fixture signer(1);
+    const PublicKey half = PublicKey::load(signer.pem);
+    const Bytes signature = signer.oracle.sign(hello);
+    const auto verdict = [&](const std::vector<Bytes>& files) {
+        const Set set(rsakit_key_set_load, files[0].data(), files[0].size(), nullptr, 0, nullptr);
+        const Set last(rsakit_key_set_load, files.back().data(), files.back().size(), nullptr, 0,
+                       nullptr);
+        REQUIRE(rsakit_key_set_add(*set, *last) == RSAKIT_OK);
+        return rsakit_key_set_verify(*set, nullptr, hello.data(), 5, signature.data(), 128,
+                                     nullptr);
+    };
+    const Bytes line = half.export_as({KeyFormat::ssh});
+    const Bytes for_encrypting = half.export_as({KeyFormat::jwk, false, {}, {}, {"", "enc"}});
+    const std::string revoking = "@revoked * " + std::string(line.begin(), line.end()) +
+                                 PublicKey::load(Fixture(2).pem).to_pem();
+    CHECK(verdict({line}) == RSAKIT_OK);
+    CHECK(verdict({for_encrypting}) == RSAKIT_REJECTED);
+    CHECK(verdict({line, for_encrypting}) == RSAKIT_REJECTED);
+    CHECK(verdict({line, {revoking.begin(), revoking.end()}}) == RSAKIT_REJECTED);
+
+    const Bytes small = PrivateKey::generate(512).public_key().to_der();
+    rsakit_public_key* key = nullptr;
+    require_failure(rsakit_public_key_load(small.data(), small.size(), nullptr, &key), RSAKIT_KEY,
+                    "512 bits");
+    const Handle<rsakit_options> insecure(rsakit_options_new, nullptr, nullptr, nullptr,
+                                          unsigned{RSAKIT_INSECURE});
+    CHECK(rsakit_public_key_bits(*Public(rsakit_public_key_load_with, small.data(), small.size(),
+                                         nullptr, *insecure)) == 512);
 }
 
 namespace {

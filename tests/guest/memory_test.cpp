@@ -154,7 +154,8 @@ TEST_CASE("out of memory: writing and reading keys") {
         CAPTURE(format);
         fail_each_allocation([&] {
             const PublicKey half = PrivateKey::load(key.export_as({format})).public_key();
-            return PublicKey::load(half.export_as({format})).fingerprint() == fingerprint;
+            return PublicKey::load(half.export_as({format}), {}, any_size()).fingerprint() ==
+                   fingerprint;
         });
     }
     fail_each_allocation(
@@ -167,7 +168,8 @@ TEST_CASE("out of memory: it is never called a wrong passphrase or a damaged key
     for (const std::string& file : encrypted_forms(key)) {
         CAPTURE(file.substr(0, 32));
         const auto unlock = [&] {
-            return PublicKey::load(file, passphrase_of("open")).fingerprint() == fingerprint;
+            return PublicKey::load(file, passphrase_of("open"), any_size()).fingerprint() ==
+                   fingerprint;
         };
         CHECK(fail_each_allocation(unlock) > 0);
     }
@@ -187,6 +189,12 @@ TEST_CASE("out of memory: age files") {
                      [&](ByteView part) { size += part.size(); });
         return size > plain.size();
     });
+}
+
+Options any_size() {
+    Options options;
+    options.insecure = true;
+    return options;
 }
 
 }  // namespace

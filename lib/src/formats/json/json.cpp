@@ -37,14 +37,21 @@ struct Parser {
         return true;
     }
 
+    /// An odd number of backslashes escapes a quote.
+    std::size_t closing_quote() const noexcept {
+        std::size_t at = rest.find(rest[0], 1);
+        while (at != none && (at - rest.find_last_not_of('\\', at - 1)) % 2 == 0)
+            at = rest.find(rest[0], at + 1);
+        return at;
+    }
+
     /// A string or a bare word, or empty. No digit of base64 is compared with another.
     std::string_view scalar() {
         skip_blanks();
         std::size_t size = 0;
         if (!rest.empty() && Value{rest}.is_string()) {
-            for (size = 1; size < rest.size() && rest[size] != rest[0]; ++size)
-                size += rest[size] == '\\' ? 1U : 0U;
-            if (++size > rest.size()) return rest = rest.substr(rest.size());
+            size = closing_quote();
+            if (size++ == none) return rest = rest.substr(rest.size());
         } else {
             while (size < rest.size() &&
                    (is_base64_digit(ByteView(rest)[size]) || rest[size] == '.'))

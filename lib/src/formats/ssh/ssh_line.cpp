@@ -92,7 +92,7 @@ Entries read_fields(const Fields& fields) {
             starts_with(fields.type, "rsa-sha2-") ? "ssh-rsa" : fields.type;
         const std::size_t size = read_ssh_public(*blob, entry);
         if (!starts_with(blob->size() > 4 ? ByteView(*blob).subview(4) : ByteView(), type) ||
-            (size != 0 && divide_up(8 * size, 6) != count_base64_digits(fields.digits)))
+            (size != 0 && divide_up(8 * size, 6) != fields.digits.find_last_not_of('=') + 1))
             refuse(key_is_damaged);
         entry.standing = ssh_standing(fields.lead);
         entry.hosts = hosts_in(fields.lead);
@@ -127,25 +127,30 @@ std::string header_value(std::string_view text) {
 
 }  // namespace
 
-void take_ssh_lines(SecretBytes& text, Entries& entries) {
-    const std::string_view all = ByteView(text).text();
-    const auto writable = [&](const char* at) { return text.data() + (at - all.data()); };
-    for (std::size_t start = 0, end = 0, number = 1; start < all.size();
-         start = end + 1, ++number) {
-        end = std::min(all.find('\n', start), all.size());
-        ByteView line = trim(all.substr(start, end - start));
+SecretBytes take_ssh_lines(std::string_view text, Entries& entries) {
+    SecretBytes rest;
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        const std::size_t start = rest.size();
+        append(rest, text.substr(0, std::min(text.find('\n'), text.size()) + 1));
+        text.remove_prefix(rest.size() - start);
+        ByteView line = trim(ByteView(rest).subview(start));
         // A byte-order mark where files were joined, or a no-break space.
         while (!line.empty() && line[0] >= 0x80) line = trim(line.subview(1));
-        if (line.empty() || line[0] == '#') continue;
-        const std::optional<Fields> fields = split(line.text());
+        const auto fields = line.empty() || line[0] == '#' ? std::nullopt : split(line.text());
         if (!fields) continue;
-        blank_quoted(writable(fields->lead.data()), fields->lead.size());
+        const auto place = [&](const char* at) {
+            return rest.begin() + (at - ByteView(rest).text().data());
+        };
+        blank_quoted(&*place(fields->lead.data()), fields->lead.size());
         Entries found = opens_comment(fields->lead) ? Entries() : read_fields(*fields);
         if (found.all.empty()) continue;
         entries.take_at(number, std::move(found));
-        std::fill(text.data() + start, writable(end_of(fields->digits)), ':');
-        text[start] = '#';
+        rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(start) + 2,
+                   place(end_of(fields->digits)));
+        rest[start] = '#';
+        rest[start + 1] = ':';
     }
+    return rest;
 }
 
 Standing ssh_standing(std::string_view lead) {

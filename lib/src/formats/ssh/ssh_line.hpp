@@ -8,9 +8,9 @@
 
 namespace rsakit::formats {
 
-/// Adds the key of each line that OpenSSH would read, and overwrites the line up to its comment
-/// with a comment mark. What is left is what OpenSSH passes over.
-void take_ssh_lines(SecretBytes& text, Entries& entries);
+/// Adds the key of each line that OpenSSH would read. Returns what it passes over: the same lines,
+/// with "#:" in place of each key and all that stands before it.
+SecretBytes take_ssh_lines(std::string_view text, Entries& entries);
 
 /// What the markers and options before a key make of it.
 Standing ssh_standing(std::string_view lead);

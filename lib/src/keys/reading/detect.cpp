@@ -51,10 +51,8 @@ void report_fault(std::string_view text, const json::Extent& extent, Entries& en
 }
 
 bool starts_with_ssh_line(std::string_view text) {
-    const std::string_view first = formats::first_line(formats::trim(text).text());
-    SecretBytes line(first.begin(), first.end());
     Entries found;
-    formats::take_ssh_lines(line, found);
+    formats::take_ssh_lines(formats::first_line(formats::trim(text).text()), found);
     return !found.all.empty();
 }
 
@@ -93,9 +91,9 @@ bool is_jwk_document(std::string_view text, Entries& found) {
 }
 
 /// Keys and comments, with no other line.
-bool is_ssh_list(SecretBytes& text, Entries& found) {
-    formats::take_ssh_lines(text, found);
-    for (std::string_view rest = ByteView(text).text();
+bool is_ssh_list(std::string_view text, Entries& found) {
+    const SecretBytes others = formats::take_ssh_lines(text, found);
+    for (std::string_view rest = ByteView(others).text();
          !(rest = formats::trim(rest).text()).empty();) {
         if (rest[0] != '#') return false;
         rest.remove_prefix(formats::first_line(rest).size());
@@ -121,8 +119,8 @@ Entries read_any(ByteView data, const char* encoding, Depth depth) {
         if (!formats::contains(text, "\n")) std::replace(utf8.begin(), utf8.end(), '\r', '\n');
         if (read_json_file(text, depth, entries) || formats::read_pem_file(text, entries))
             return entries;
-        formats::take_ssh_lines(utf8, entries);
-        recover(text, depth, entries);
+        utf8 = formats::take_ssh_lines(text, entries);
+        recover(ByteView(utf8).text(), depth, entries);
     }
     return entries;
 }
@@ -136,10 +134,10 @@ bool rsakit::is_public_key_file(ByteView contents) {
     Entries found;
     formats::read_binary(contents, "DER", found);
     if (found.all.empty()) {
-        SecretBytes utf8 = to_utf8(contents);
+        const SecretBytes utf8 = to_utf8(contents);
         const std::string_view text = formats::trim(utf8).text();
         if (!is_jwk_document(text, found) && !formats::read_pem_file(text, found) &&
-            !is_ssh_list(utf8, found))
+            !is_ssh_list(text, found))
             return false;
     }
     // PKCS#7 may hold a signed document beside its certificates.
