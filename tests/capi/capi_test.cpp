@@ -339,7 +339,7 @@ TEST_CASE("the rules on which keys count hold in C") {
                                  PublicKey::load(Fixture(2).pem).to_pem();
     CHECK(verdict({line}) == RSAKIT_OK);
     CHECK(verdict({for_encrypting}) == RSAKIT_REJECTED);
-    CHECK(verdict({line, for_encrypting}) == RSAKIT_REJECTED);
+    CHECK(verdict({line, for_encrypting}) == RSAKIT_KEY);  // No member is left to verify.
     CHECK(verdict({line, {revoking.begin(), revoking.end()}}) == RSAKIT_REJECTED);
 
     const Bytes small = PrivateKey::generate(512).public_key().to_der();

@@ -80,6 +80,11 @@ TEST_CASE("a PEM block is read through margins, odd labels and lost lines of its
                                         margins("\"", "\\n\" +"),
                                         margins("'", "',"),
                                         margins("", " \\"),
+                                        "#define KEY " + margins("\"", "\\n\" \\"),
+                                        "[[keys]]\nkey = '''\n" + pem + "'''",
+                                        "[" + margins("\"", "\",") + "\"]",
+                                        "{'key': b'" + replace_all(pem, "\n", "\\n") + "'}",
+                                        replace_all(margins("app[1]: ", ""), "PRIVATE KEY", "RSA"),
                                         margins("", "<br>"),
                                         margins("2026-01-02T03:04:05 app[1]: ", ""),
                                         margins("echo \"", "\" >> key.pem"),
@@ -116,6 +121,9 @@ TEST_CASE("JWKs are read as programs print them") {
     const std::string n = to_base64(key.n, Base64::url);
     for (const std::string& text :
          {"{'kty': 'RSA', 'n': '" + n + "', 'e': 'AQAB'}",
+          "> {\n>  \"kty\": \"RSA\",\n>  \"n\": \"" + n + "\",\n>  \"e\": \"AQAB\"\n> }",
+          "{\"kty\": \xe2\x80\x9cRSA\xe2\x80\x9d, \"n\": \"" + n + R"(", "e": "AQAB"})",
+          "key = {kty: 'RSA', n: '" + n + "', e: 'AQAB'};\nsign({alg: 'RS256', kid: key.kid});",
           "{\n  kty: 'RSA',\n  n: '" + n + "',\n  e: 'AQAB',\n}",
           R"({"e":"AQAB","n":")" + wrapped(n, 60) + R"(","kty":"RSA","d":null,"ext":true})",
           R"({"kty":"RSA","n":")" + to_base64(std::string(1, '\0') + text_of(key.n)) +

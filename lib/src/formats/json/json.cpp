@@ -104,11 +104,9 @@ void append_units(SecretBytes& to, std::string_view& text) {
 
 }  // namespace
 
-bool starts_document(std::string_view text) noexcept {
-    Parser parser{text};
-    if (parser.take('{')) return !parser.scalar().empty() && parser.take(':');
-    if (!parser.take('[')) return false;
-    return parser.take('{') || parser.take('[') || parser.take('"') || parser.take('\'');
+bool claims_to_be_json(std::string_view text) noexcept {
+    const std::size_t first = text.find_first_not_of("[{ \t\r\n");
+    return first != none && text[first] == '"' && !trim(text.substr(0, first)).empty();
 }
 
 Extent measure(std::string_view text) {
@@ -116,7 +114,9 @@ Extent measure(std::string_view text) {
     Parser parser{text, &extent.comments};
     parser.skip_blanks();
     extent.start = parser.rest.data();
-    if (!parser.value(0)) {
+    if (!starts_with(parser.rest, "{") && !starts_with(parser.rest, "[")) {
+        extent.fault = Extent::syntax;
+    } else if (!parser.value(0)) {
         extent.fault = parser.too_deep       ? Extent::too_deep
                        : parser.rest.empty() ? Extent::cut_short
                                              : Extent::syntax;

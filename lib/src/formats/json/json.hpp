@@ -21,9 +21,9 @@ struct Extent {
     std::vector<std::string_view> comments = {};  ///< Those long enough to hold a key.
 };
 
-/// Whether the text opens as an object does, or an array of objects or strings.
-bool starts_document(std::string_view text) noexcept;
-/// Checks the value that the text starts with.
+/// Whether the text opens as JSON does: with brackets, and then a double quote.
+bool claims_to_be_json(std::string_view text) noexcept;
+/// Checks the object or array that the text starts with.
 Extent measure(std::string_view text);
 
 /// The text of a value that measure() has passed.

@@ -27,6 +27,7 @@ std::string_view bare_label(std::string_view label) {
 
 /// A JWK's restriction, in any case and with any punctuation around it.
 bool restricts(std::string_view label) {
+    label.remove_prefix(std::min(label.find_first_not_of(" \t->\"'"), label.size()));
     const std::string name = lower_case(first_base64_word(label.substr(0, 48)).text());
     return name == "use" || name == "alg" || name == "key_ops" || name == "keyops";
 }

@@ -50,6 +50,7 @@ std::size_t Comments::end_of_comment() {
     const bool is_word = starts_with(rest, "# ") || starts_with(rest, "// ");
     if (line_end_ != 0 ? !is_mark && rest[0] != ';' : !is_word || (quoted_ && !opens_string))
         return at_;
+    if (starts_with(rest, "#define")) return at_;
     const bool in_string = line_end_ == '\r' || opens_string;
     return std::min(text_.find_first_of(in_string ? "\r\n" : "\n", at_), text_.size());
 }

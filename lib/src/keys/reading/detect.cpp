@@ -56,30 +56,40 @@ bool starts_with_ssh_line(std::string_view text) {
     return !found.all.empty();
 }
 
-/// One document, or several in a row. False if other text stands before or after them.
-bool read_json_file(std::string_view text, Depth depth, Entries& entries) {
+/// One document, or several in a row. Adds nothing unless that is all the text, and returns where
+/// it is not.
+std::optional<json::Extent> read_documents(std::string_view text, Depth depth, Entries& entries) {
     Entries found;
     formats::LineCounter lines(text);
-    std::string_view rest = formats::trim(text).text();
-    do {
-        if (!json::starts_document(rest)) return false;
+    for (std::string_view rest = text; !(rest = formats::trim(rest).text()).empty();) {
         const json::Extent extent = json::measure(rest);
-        if (extent.fault != json::Extent::none) {
-            if (starts_with_ssh_line(text)) return false;  // A host may start with a bracket.
-            report_fault(text, extent, entries);
-            return true;
-        }
+        if (extent.fault != json::Extent::none) return extent;
         read_json(extent, lines, depth, found);
-        rest = formats::trim(formats::span(extent.end, formats::end_of(text))).text();
-    } while (!rest.empty());
+        rest = formats::span(extent.end, formats::end_of(text));
+    }
     entries = std::move(found);
+    return std::nullopt;
+}
+
+/// False if the text is no JSON, or has other text beside it.
+bool read_json_file(std::string_view text, Depth depth, Entries& entries) {
+    const std::optional<json::Extent> fault = read_documents(text, depth, entries);
+    if (!fault) return true;
+    // A host may start with a bracket.
+    if (!json::claims_to_be_json(formats::span(fault->start, formats::end_of(text))) ||
+        starts_with_ssh_line(text))
+        return false;
+    // A word processor's quotes, or a URL's escapes, can be undone without a search.
+    const SecretBytes plain = depth.strings == 0 ? formats::unescape(text) : SecretBytes();
+    if (plain.empty() || plain.size() == text.size() ||
+        read_documents(ByteView(plain).text(), depth, entries))
+        report_fault(text, *fault, entries);
     return true;
 }
 
 /// A JWK or a set of them, with no other key in it.
 bool is_jwk_document(std::string_view text, Entries& found) {
-    if (!json::starts_document(text) || json::measure(text).fault != json::Extent::none ||
-        text[0] != '{')
+    if (!formats::starts_with(text, "{") || json::measure(text).fault != json::Extent::none)
         return false;
     if (formats::read_jwk({text}, found)) return true;
     json::Items members({text});

@@ -4,6 +4,7 @@
 #include "formats/jwk/jwk.hpp"
 #include "formats/numbers/number_text.hpp"
 #include "formats/text/big_endian.hpp"
+#include "formats/text/pieces.hpp"
 #include "keys/reading/detect.hpp"
 
 namespace rsakit::keys {
@@ -54,10 +55,13 @@ struct Document {
 
     /// An array may be the lines of a PEM file.
     void read_array(Value array) {
+        constexpr std::size_t longest_line = 80;
         SecretBytes pem;
         for (Items items(array); items.next();) {
             const Value item = items.value;
-            const bool opens = item.source.size() < 64 && formats::contains(item.source, "--BEGIN");
+            const bool opens = item.source.size() <= longest_line &&
+                               (formats::contains(item.source, "--BEGIN") ||
+                                formats::starts_long_sequence(item.source.substr(1)));
             if (!item.is_string() || (pem.empty() && !opens)) {
                 read(item);
                 continue;

@@ -87,7 +87,9 @@ private:
         const bool has_headers = contains(begin.label, "SSH2") || contains(begin.label, "PGP");
         const bool heading =
             commented && !has_headers && !contains(span(begin.start, begin.end), "-BEGIN");
-        if (heading || !is_key_label(begin.label))
+        const bool is_block = is_key_label(begin.label) ||
+                              (ended && starts_with(span(begin.start, limit), "-----BEGIN "));
+        if (heading || !is_block)
             return keep(explain_block(heading ? "" : begin.label, {}, ended), begin.start,
                         begin.end);
         if (!ended && !has_headers && !contains(body.substr(0, 64), ":"))
@@ -181,7 +183,7 @@ private:
                 Standing::revoked;
             return keep(std::move(found), word.data(), after.data());
         }
-        if (word == "kty" && comments_.covers(word.data())) return read_commented_jwk(after);
+        if (const char* end = word == "kty" ? read_jwk_in_margins(after) : nullptr) return end;
         note_jwk_member(word, after);
         return after.data();
     }
@@ -190,30 +192,46 @@ private:
     void note_jwk_member(std::string_view word, std::string_view after) {
         const bool is_key = word == "kty" || word == "x5c";
         if (!is_key && word != "use" && word != "alg" && word != "key_ops") return;
-        // Without quotes around its name or its value, it may be prose.
+        // With no quote around its name or its value it is prose, or YAML that is read as numbers.
         const std::string_view marks = after.substr(0, after.find_first_not_of(" \t\r\n:\"'["));
         const bool quoted = marks.find_first_of("\"'") != marks.npos;
-        if (!(is_key ? quoted || contains(marks, ":") : quoted && contains(marks, ":"))) return;
-        const char*& stray = is_key ? stray_key_ : stray_restriction_;
-        if (!stray && !comments_.covers(word.data())) stray = word.data();
+        if ((!quoted && word != "x5c") || (!is_key && !contains(marks, ":")) ||
+            comments_.covers(word.data()))
+            return;
+        if (is_key && !stray_key_) stray_key_ = word.data();
+        if (is_key) return;
+        has_restriction_ = true;
+        // Between braces of its own it is in some other object, such as a token's header.
+        const std::size_t reach =
+            std::min(span(text_.data(), word.data()).size(), formats::longest_name);
+        const std::string_view left = span(word.data() - reach, word.data()),
+                               right = after.substr(0, formats::longest_name);
+        const bool enclosed =
+            left.rfind('{') + 1 > left.rfind('}') + 1 && right.find('}') < right.find('{');
+        const bool is_prose = word == "use" && !starts_with(after.substr(marks.size()), "sig") &&
+                              !starts_with(after.substr(marks.size()), "enc");
+        if (!enclosed && !is_prose && !stray_restriction_) stray_restriction_ = word.data();
     }
 
-    /// One that has a comment's mark on each of its lines.
-    const char* read_commented_jwk(std::string_view after) {
+    /// One that has the mark of a comment or a quoted mail on each of its lines, or else null.
+    const char* read_jwk_in_margins(std::string_view after) {
         const std::size_t closing = after.substr(0, after.find("kty")).find('}');
-        if (closing == after.npos) return after.data();
+        if (closing == after.npos) return nullptr;
         const std::size_t opening = span(text_.data(), after.data()).find_last_of("{}");
-        if (opening == after.npos || text_[opening] != '{') return after.data();
+        if (opening == after.npos || text_[opening] != '{') return nullptr;
         SecretBytes object(&text_[opening], &after[closing] + 1);
         bool in_margin = false;
         for (std::uint8_t& c : object) {
-            in_margin = c == '\n' || (in_margin && (c <= ' ' || c == '#' || c == '/' || c == ';'));
+            in_margin = c == '\n' ||
+                        (in_margin && (c <= ' ' || c == '#' || c == '/' || c == ';' || c == '>'));
             if (in_margin) c = ' ';
         }
-        Entries found = read_any(object, "DER", {depth_.layers, depth_.strings + 1});
-        if (!found.all_sound()) return after.data();
-        found_.take_at(lines_.line_of(&text_[opening]), std::move(found), true);
-        return last_end_ = &after[closing] + 1;
+        const formats::json::Extent extent = formats::json::measure(ByteView(object).text());
+        Entries found;
+        if (extent.fault == formats::json::Extent::none)
+            formats::read_jwk({span(extent.start, extent.end)}, found);
+        if (!found.all_sound()) return nullptr;
+        return keep(std::move(found), &text_[opening], &after[closing] + 1);
     }
 
     /// What is left of a broken JWK must not be used without its restrictions.
@@ -238,7 +256,7 @@ private:
     void read_numbers(std::string_view part) {
         formats::NumberList list =
             formats::find_numbers(part, [&](const char* at) { return comments_.covers(at); });
-        if (stray_restriction_) list.note("use", "?");
+        if (has_restriction_) list.note("use", "?");
         if (list.read(found_)) found_.all.back().line = lines_.line_of(list.values["n"].data());
     }
 
@@ -272,6 +290,7 @@ private:
     Entries found_;
     const char* last_end_;  ///< Of the last entry.
     const char *stray_key_ = nullptr, *stray_restriction_ = nullptr;
+    bool has_restriction_ = false;
     std::size_t json_budget_;  ///< Characters that tries which fail may still read.
 };
 
