@@ -196,6 +196,8 @@ TEST_CASE("a restriction that is not understood allows nothing, and other forms 
         REQUIRE(only(Operation::encrypt) == pem(2));
     }
     const std::string n = formats::to_base64(public_sample(1).n);
+    require_refused("restrictions", {R"("use" "enc", "n": ")" + n + R"(", "e": "AQAB"})"},
+                    Operation::verify);
     require_refused("restrictions", {"use: enc\nn: " + n + "\ne: AQAB\n"}, Operation::verify);
     require_refused("restrictions", {R"({"Use":"enc","N":")" + n + R"(","E":"AQAB"})"},
                     Operation::verify);

@@ -195,22 +195,24 @@ private:
         // With no quote around its name or its value it is prose, or YAML that is read as numbers.
         const std::string_view marks = after.substr(0, after.find_first_not_of(" \t\r\n:\"'["));
         const bool quoted = marks.find_first_of("\"'") != marks.npos;
-        if ((!quoted && word != "x5c") || (!is_key && !contains(marks, ":")) ||
-            comments_.covers(word.data()))
-            return;
+        const bool is_name = is_key || contains(marks, ":") || marks.find_first_of("\"'") == 0;
+        if ((!quoted && word != "x5c") || !is_name || comments_.covers(word.data())) return;
         if (is_key && !stray_key_) stray_key_ = word.data();
         if (is_key) return;
         has_restriction_ = true;
-        // Between braces of its own it is in some other object, such as a token's header.
-        const std::size_t reach =
-            std::min(span(text_.data(), word.data()).size(), formats::longest_name);
-        const std::string_view left = span(word.data() - reach, word.data()),
-                               right = after.substr(0, formats::longest_name);
-        const bool enclosed =
-            left.rfind('{') + 1 > left.rfind('}') + 1 && right.find('}') < right.find('{');
-        const bool is_prose = word == "use" && !starts_with(after.substr(marks.size()), "sig") &&
-                              !starts_with(after.substr(marks.size()), "enc");
-        if (!enclosed && !is_prose && !stray_restriction_) stray_restriction_ = word.data();
+        const std::string_view value = after.substr(marks.size(), 3);
+        const bool is_prose = word == "use" && value != "sig" && value != "enc";
+        if (!stray_restriction_ && !is_prose && !in_small_object(word.data()))
+            stray_restriction_ = word.data();
+    }
+
+    /// Between braces of its own, a member is part of something else, such as a token's header.
+    bool in_small_object(const char* at) const {
+        const std::size_t offset = span(text_.data(), at).size();
+        const std::size_t reach = std::min(offset, longest_lead);
+        const std::string_view left = text_.substr(offset - reach, reach);
+        const std::string_view right = text_.substr(offset, longest_lead);
+        return left.rfind('{') + 1 > left.rfind('}') + 1 && right.find('}') < right.find('{');
     }
 
     /// One that has the mark of a comment or a quoted mail on each of its lines, or else null.
@@ -236,7 +238,9 @@ private:
 
     /// What is left of a broken JWK must not be used without its restrictions.
     void withdraw_broken_jwks() {
-        const auto is_jwk = [](const Entry& entry) { return entry.form == formats::jwk_form; };
+        const auto is_jwk = [](const Entry& entry) {  // Or what is left of its "x5c".
+            return entry.form == formats::jwk_form || entry.form == "X.509 certificate base64";
+        };
         const char* stray = stray_key_           ? stray_key_
                             : found_.any(is_jwk) ? stray_restriction_
                                                  : nullptr;
@@ -319,8 +323,10 @@ void recover(std::string_view text, Depth depth, Entries& entries) {
         if (saved.all_sound() && (!found.all_sound() || same_keys(saved, found)))
             found = std::move(saved);
     }
-    const bool has_key =
-        !entries.all.empty() || found.any([](const Entry& entry) { return entry.is_sound(); });
+    // Joining strings could make one word of a restriction and its value.
+    const bool has_key = !entries.all.empty() || found.any([](const Entry& entry) {
+        return entry.is_sound() || entry.form == formats::jwk_form || entry.form == "numbers";
+    });
     if (!has_key && depth.layers + depth.strings == 0 && text.size() <= formats::longest_key_text) {
         const SecretBytes joined = formats::join_strings(text);
         Entries again = joined.size() != text.size() ? read(formats::unescape(joined)) : Entries();
