@@ -112,7 +112,9 @@ class Java(CliTest):
     def test_jarsigner(self):
         with zipfile.ZipFile(self.folder / "app.jar", "w") as jar:
             jar.writestr("hello.txt", "hello")
-        signing = self.tool("jarsigner", *for_tool(AGENT), *self.open_store, "app.jar", "me", env=ON)
+        signing = self.tool(
+            "jarsigner", *for_tool(AGENT), *self.open_store, "app.jar", "me", env=ON
+        )
         self.assertEqual(counts(signing.err)["sign"], (1, 0))
         self.assertIn("jar verified", self.tool("jarsigner", *for_tool(), "-verify", "app.jar").out)
 
@@ -151,7 +153,9 @@ class Go(CliTest):
         # Go's cache does not see what pkg-config answers, so the flags tell builds apart.
         env |= {"PKG_CONFIG_PATH": str(BUILD / "pkgconfig"), "CGO_LDFLAGS": f"-L{BUILD}"}
         script = 'cd "$0" && exec go test -c -vet=off -ldflags=-w "$@"'
-        self.tool("sh", "-c", script, SOURCES / "go", *options, "-o", self.folder / "tests", env=env)
+        self.tool(
+            "sh", "-c", script, SOURCES / "go", *options, "-o", self.folder / "tests", env=env
+        )
 
     def status(self, **env):
         return self.tool("./tests", "-test.run=TestStatus", env=env).out
