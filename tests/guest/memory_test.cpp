@@ -146,6 +146,12 @@ TEST_CASE("out of memory: the papers' algorithms, and their threads") {
     }
 }
 
+Options any_size() {
+    Options options;
+    options.insecure = true;
+    return options;
+}
+
 TEST_CASE("out of memory: writing and reading keys") {
     const PrivateKey key = PrivateKey::generate(512);
     const std::string fingerprint = key.public_key().fingerprint();
@@ -189,12 +195,6 @@ TEST_CASE("out of memory: age files") {
                      [&](ByteView part) { size += part.size(); });
         return size > plain.size();
     });
-}
-
-Options any_size() {
-    Options options;
-    options.insecure = true;
-    return options;
 }
 
 }  // namespace

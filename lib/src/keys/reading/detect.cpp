@@ -62,7 +62,7 @@ std::optional<json::Extent> read_documents(std::string_view text, Depth depth, E
     Entries found;
     formats::LineCounter lines(text);
     for (std::string_view rest = text; !(rest = formats::trim(rest).text()).empty();) {
-        const json::Extent extent = json::measure(rest);
+        json::Extent extent = json::measure(rest);
         if (extent.fault != json::Extent::none) return extent;
         read_json(extent, lines, depth, found);
         rest = formats::span(extent.end, formats::end_of(text));
