@@ -497,6 +497,7 @@ class Use(TokenTest):
             (json.dumps({"access_token": token, "id_token": token}), "column 19 and at"),
             (f"Bearer%20{token}", "other text is joined"),
             (f"{token}.", "dot after the token"),
+            (f"{token[:-40]}...{token[-9:]}", "shortened"),
             (f"{token}.a.b", "JWE"),
             (f"x.{token.split('.')[1]}.x {token}", "no header"),
         ):

@@ -173,10 +173,14 @@ private:
         return record.text();
     }
 
-    std::string plain_answer(const Line& line) const {
+    void append_answer(std::string& text, const std::string& answer) const {
+        if (output_.is_terminal())
+            text += for_terminal(answer);
+        else
+            text += answer;
         // A CR that ends a record would be taken for part of a bare LF's ending.
-        const char* ending = !line.answer.empty() && line.answer.back() == '\r' ? "\r\n" : "\n";
-        return (output_.is_terminal() ? for_terminal(line.answer) : line.answer) + ending;
+        if (!answer.empty() && answer.back() == '\r') text += '\r';
+        text += '\n';
     }
 
     void write(const std::vector<Line>& lines) {
@@ -205,7 +209,7 @@ private:
                 output_.write(std::exchange(text, {}));
                 io::complain(about_line(line.failure->what()));
             } else {
-                text += plain_answer(line);
+                append_answer(text, line.answer);
             }
         }
         output_.write(text);

@@ -199,8 +199,11 @@ private:
 
         if (blank && *blank < end.offset)
             return Fault{*blank, describe_intruder(*blank, "signature")};
-        if (at(next_) == '.') return Fault{next_, "is a dot after the token; remove it"};
         const bool whole = fitting || is_usual_size(size_in_bytes(end.digits));
+        if (at(next_) == '.') {
+            return Fault{next_, whole ? "is a dot after the token; remove it"
+                                      : "is a dot too many; the token may have been shortened"};
+        }
         if (at(next_) == '=' || (!whole && interrupts(next_)))
             return Fault{next_, describe_intruder(next_, "signature")};
         return std::nullopt;
