@@ -8,14 +8,15 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import ROOT, CliTest, code_blocks, needs, sanitized
+from recipes import RecipeTest, blocks_of
+from support import ROOT, code_blocks, needs, sanitized
 
 BUILD = os.environ.get("RSAKIT_INSTALL_FROM")
 CMAKE = os.environ.get("CMAKE", "cmake")
 
 
 @unittest.skipUnless(BUILD, "CTest runs this, when the build has install rules")
-class Install(CliTest):
+class Install(RecipeTest):
     @classmethod
     def setUpClass(cls):
         # Moved after installing, since an unpacked tarball must work anywhere.
@@ -52,17 +53,13 @@ class Install(CliTest):
     @unittest.skipIf(sanitized(), "a sanitizer's library needs its run-time in the host")
     def test_the_c_manual_runs_as_written(self):
         library = next(self.prefix.rglob("librsakit.so")).parent
-        blocks = code_blocks((ROOT / "docs/reference/c-library.md").read_text())
-        for _, name, code in blocks:
-            if name:
-                self.write(name, code)
-        script = "".join(code for language, _, code in blocks if language == "sh")
         env = {
             "PATH": f"{self.prefix / 'bin'}:{os.environ['PATH']}",
             "PKG_CONFIG_PATH": str(library / "pkgconfig"),
             "LD_LIBRARY_PATH": str(library),
         }
-        said = self.tool("bash", "-e", "-c", script, env=env).out
+        bad = [("./sign key.pem", "truncate -s 900 key.pem"), ("python3 sign.py", ": > key.pem")]
+        said = self.follow(blocks_of("reference/c-library.md"), bad, env).out
         self.assertEqual(said.count("Verified OK"), 2)
 
         self.tool(CMAKE, ".", f"-DCMAKE_PREFIX_PATH={self.prefix}")
@@ -85,7 +82,10 @@ class Install(CliTest):
         dynamic = self.tool("readelf", "-d", library).out
         self.assertIn("soname: [librsakit.so.0]", dynamic)
         self.assertNotIn("libstdc++", dynamic)
-        self.assertEqual(exported(next(self.prefix.rglob("rsakit.so"))), {"OSSL_provider_init", "rsakit_provider_attach"})
+        self.assertEqual(
+            exported(next(self.prefix.rglob("rsakit.so"))),
+            {"OSSL_provider_init", "rsakit_provider_attach"},
+        )
 
     @needs("readelf")
     def test_every_binary_is_bound_when_it_loads(self):

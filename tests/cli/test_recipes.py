@@ -61,6 +61,7 @@ BAD_INPUT = {
         ("check fleet/authorized_keys", "truncate -s 99 fleet/authorized_keys"),
         ("find fleet", "rsakit keygen -q --insecure -b 1024 -o fleet/old.pem"),
     ],
+    "guide/services.md": [("python3 issue.py", cut("key.pem")), ("node issue.js", cut("key.pem"))],
     "guide/tokens.md": [
         ("verify -k key.pem.pub", cut("token")),
         ("verify -k jwks.json --alg", cut("token")),
@@ -76,9 +77,10 @@ BAD_INPUT = {
         ("key new.pem --public", "rsakit sign -f -k old.pem a.txt"),
     ],
     "reference/tokens.md": [
-        ("verify -k key.pem.pub", "sed -i '$s/stopped/forged/' log.signed"),
-        ("verify -k key.pem.pub", "sed -i 2d log.signed"),
-        ("rsakit sign", another_key("other.pem") + " && mv other.pem key.pem"),
+        ("--lines log.signed", "sed -i '$s/stopped/forged/' log.signed"),
+        ("--lines log.signed", "sed -i 2d log.signed"),
+        ("--lines log -o", another_key("other.pem") + " && mv other.pem key.pem"),
+        ('printf %s "$record"', "record=forged"),
     ],
     "reference/commands.md": [("verify -k key.pem.pub a.txt b.txt", changed("b.txt"))],
     "reference/interop.md#openssl": [("dgst -verify", changed("message"))],
@@ -127,7 +129,7 @@ class Recipes(RecipeTest):
         ]
         printed = self.follow(blocks, [("bench compare", cut("run.json"))]).out.splitlines()
         shown = "".join(code for language, _, code in blocks if language == "text").splitlines()
-        self.assertGreater(len(shown), 10)
+        self.assertGreater(len(shown), 15)
         for line in shown:
             self.assertIn(line, ["...", *printed])
         self.assertIn(rb"\toprule", self.read("table.tex"))
@@ -165,7 +167,7 @@ class Controls(RecipeTest):
 
 def add_test(name, blocks):
     text = "".join(code for language, file, code in blocks if language == "sh" or file)
-    at_the_start = r"(?m)(^|[|&;(])\s*{} "
+    at_the_start = r"(?m)(^|[|&;(]|-- )\s*{} "
     modules = [module for module in PYTHON_MODULES if re.search(f"(import|from) {module}\\b", text)]
 
     @needs(*(program for program in PROGRAMS if re.search(at_the_start.format(program), text)))
