@@ -33,7 +33,7 @@ find_package(Iconv REQUIRED)
 find_package(nlohmann_json 3.9.1 CONFIG REQUIRED)  # The first that skips any run of comments.
 
 include(GNUInstallDirs)
-include(lib/cmake/common_headers.cmake)
+include(lib/cmake/build_time.cmake)
 add_subdirectory(lib)
 if(RSAKIT_BUILD_CLI)
   add_subdirectory(app)

@@ -8,6 +8,7 @@ target_include_directories(rsakit_everyday PUBLIC cli)
 target_link_libraries(rsakit_everyday PUBLIC rsakit fmt::fmt-header-only
                                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(rsakit_everyday PRIVATE ${common_headers})
+compile_by_folder(rsakit_everyday ${sources})
 
 add_subdirectory(provider)
 
@@ -18,7 +19,7 @@ target_include_directories(rsakit_app PUBLIC lab)
 target_link_libraries(rsakit_app PUBLIC rsakit_everyday rsakit_internal
                                  PRIVATE OpenSSL::Crypto nlohmann_json::nlohmann_json
                                          rsakit_provider_command ${CMAKE_DL_LIBS})
-target_precompile_headers(rsakit_app PRIVATE ${common_headers} <fmt/format.h>)
+compile_by_folder(rsakit_app ${sources})
 
 # Most of the lab lays out text, and compiles a third faster at -O1. What computes or times is spared.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
@@ -27,6 +28,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
                                   lab/bench/leakage.cpp)
   set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()
+target_precompile_headers(rsakit_app PRIVATE ${common_headers} <fmt/format.h>)
 
 # The papers' figures are compiled in, as one string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lab/bench/papers/published.txt)

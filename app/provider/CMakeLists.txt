@@ -5,6 +5,7 @@ target_include_directories(rsakit_provider_command
                            PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/lib/provider/interface)
 target_link_libraries(rsakit_provider_command
                       PRIVATE rsakit_everyday OpenSSL::Crypto ${CMAKE_DL_LIBS})
+compile_by_folder(rsakit_provider_command ${sources})
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(installation.cpp PROPERTIES

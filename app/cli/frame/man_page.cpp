@@ -63,17 +63,17 @@ std::string roff(const std::string& text) {
     return line + '\n';
 }
 
-std::string definition(const std::string& term, const std::string& meaning) {
+std::string tagged_paragraph(const std::string& term, const std::string& meaning) {
     return ".TP\n.B " + roff(term) + roff(meaning);
 }
 
 std::string own_arguments(const Command& command) {
     std::string text;
     for (const Positional& positional : command.positionals) {
-        text += definition(positional.name, with_choices(positional.help, positional.hint));
+        text += tagged_paragraph(positional.name, with_choices(positional.help, positional.hint));
     }
     for (const Option& option : command.options) {
-        text += definition(spelling(option), with_choices(option.help, option.hint));
+        text += tagged_paragraph(spelling(option), with_choices(option.help, option.hint));
     }
     return text;
 }
@@ -105,9 +105,9 @@ std::string man_page(const Command& program) {
         page += own_arguments(command) + examples(command);
     }
     page += ".SH EXIT STATUS\n";
-    for (const auto& [code, meaning] : exit_statuses) page += definition(code, meaning);
+    for (const auto& [code, meaning] : exit_statuses) page += tagged_paragraph(code, meaning);
     page += ".PP\n" + roff(exit_status_note) + ".SH ENVIRONMENT\n" + roff(variables_note);
-    for (const auto& [name, meaning] : variables) page += definition(name, meaning);
+    for (const auto& [name, meaning] : variables) page += tagged_paragraph(name, meaning);
     return page + ".SH EXAMPLES\n" + examples(program) +
            ".SH SEE ALSO\n.BR openssl (1),\n.BR age (1),\n.BR ssh\\-keygen (1)\n";
 }

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t key_bits = 2048;
 constexpr std::size_t max_decimal_bits = std::size_t{1} << 28;
-constexpr double default_seconds = 15;
+constexpr double large_seconds = 15;
 
 class Decimal {
 public:
@@ -81,7 +81,7 @@ bool looks_right(const Problem& problem, const Answers& answers) {
 }
 
 /// On a Zen 3, to within a factor of two. GMP is no more than twice as slow.
-double expected_seconds(const Case& what) {
+double weight_of(const Case& what) {
     const double bits = static_cast<double>(what.task.bits * what.batch);
     return bits * std::pow(std::log2(bits), 2) * (what.task.op == Op::decimal ? 4e-11 : 2e-10);
 }
@@ -166,10 +166,10 @@ std::vector<Section> run_large(Session& session, const app::Arguments& arguments
 
     double weights[2] = {};
     for (std::size_t heat = 0; heat < 2; ++heat) {
-        for (const Case& what : heats[heat]) weights[heat] += expected_seconds(what);
+        for (const Case& what : heats[heat]) weights[heat] += weight_of(what);
     }
     session.refuse_long_run((fewest_rounds + 1) * (weights[0] + weights[1]));
-    Pace pace(session.settings.seconds.value_or(default_seconds), weights[0] + weights[1]);
+    Pace pace(session.settings.seconds.value_or(large_seconds), weights[0] + weights[1]);
     for (std::size_t heat = 0; heat < 2; ++heat) {
         pace.begin(op_name(heats[heat][0].task.op), weights[heat]);
         measure(session, heats[heat], heat, pace);

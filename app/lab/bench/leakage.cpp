@@ -18,7 +18,7 @@
 namespace rsakit::bench {
 namespace {
 
-constexpr double default_seconds = 30;
+constexpr double leakage_seconds = 30;
 constexpr std::size_t key_count = 24;
 constexpr std::size_t fewest_pairs = 12;
 /// Chance passes the first value now and then, among so many tests, and never the second.
@@ -255,7 +255,7 @@ std::vector<Section> run_leakage(Session& session, const std::vector<Case>& case
     }
     session.refuse_long_run(least_seconds);
 
-    Pace pace(session.settings.seconds.value_or(default_seconds), tests);
+    Pace pace(session.settings.seconds.value_or(leakage_seconds), tests);
     Table table = empty_table();
     for (const Case& what : cases) {
         Keys& of_size = keys[what.task.bits];

@@ -103,7 +103,7 @@ Families families_of(const Rows& rows) {
     return families;
 }
 
-double operations(const Row& row) {
+double steps_of(const Row& row) {
     const exp::Counts counts = row.facts.counts.value_or(exp::Counts());
     return static_cast<double>(counts.squarings + counts.multiplications);
 }
@@ -115,11 +115,10 @@ void draw(Plot& plot, const std::string& name, const Family& family) {
     for (const auto& [value, row] : family) {
         plot.add(name, {value, 1 / speedup(*row, first).value});
     }
-    if (family.size() > Plot::most_joined ||
-        operations(first) == operations(*family.rbegin()->second))
+    if (family.size() > Plot::most_joined || steps_of(first) == steps_of(*family.rbegin()->second))
         return;
     for (const auto& [value, row] : family) {
-        plot.add(name + ", S + M", {value, operations(*row) / operations(first)}, /*dashed=*/true);
+        plot.add(name + ", S + M", {value, steps_of(*row) / steps_of(first)}, /*dashed=*/true);
     }
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t max_factor_bits = 65536;
 
-void run(const Arguments& arguments) {
+void run_explain_mul(const Arguments& arguments) {
     const Nat a = evaluate(arguments.positionals[0], max_factor_bits, "the first factor");
     const Nat b = evaluate(arguments.positionals[1], max_factor_bits, "the second factor");
     const auto radix =
@@ -55,7 +55,7 @@ Command explain_mul_command() {
     command.examples = {
         {"16 digit products against 9", "rsakit explain mul 1212 2121 --mul classical,karatsuba"},
         {"The Big-ones paper's numbers", "rsakit explain mul 60355 15023 --mul big-ones"}};
-    command.run = run;
+    command.run = run_explain_mul;
     return command;
 }
 

@@ -30,7 +30,7 @@ explain::Exercise read_exercise(const Arguments& arguments) {
             arguments.has("trace")};
 }
 
-void run(const Arguments& arguments) {
+void run_explain_rsa(const Arguments& arguments) {
     explain::Lesson lesson(read_exercise(arguments));
     if (lesson.trace) {
         std::size_t bytes = 0;
@@ -66,7 +66,7 @@ Command explain_rsa_command() {
         {"The usual example", "rsakit explain rsa --primes 61,53 -e 17 --message 65"},
         {"A decryption exercise", "rsakit explain rsa --primes 61,53 -e 17 --ciphertext 2790"},
         {"With the m-ary method's steps", "rsakit explain rsa --exp m-ary:m=4 --trace"}};
-    command.run = run;
+    command.run = run_explain_rsa;
     return command;
 }
 

@@ -73,7 +73,7 @@ struct Methods {
     Method classical, karatsuba, big_ones, comba, word_karatsuba;
 };
 
-TableRecipe times(const char* number, const char* title, const Methods& m) {
+TableRecipe timing_table(const char* number, const char* title, const Methods& m) {
     return {
         number,
         title,
@@ -129,8 +129,8 @@ Paper big_ones() {
           "The same with lengths limited to w",
           {counts(9), counts(8), counts(7), counts(6), counts(5)},
           {sample_note}},
-         times("4", "Time for a product", products),
-         times("5", "Time for a square", squares)},
+         timing_table("4", "Time for a product", products),
+         timing_table("5", "Time for a square", squares)},
         {{"4",
           "Big-ones products against each baseline",
           "speed of Big-ones",

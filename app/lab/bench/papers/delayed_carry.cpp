@@ -6,8 +6,8 @@
 namespace rsakit::bench::papers {
 namespace {
 
-struct Methods {
-    explicit Methods(const std::string& word)
+struct CombaMethods {
+    explicit CombaMethods(const std::string& word)
         : cubic(product("comba:loop=cubic:word=" + word)),
           comba(product("comba:word=" + word)),
           mc(product("delayed-carry:word=" + word)) {}
@@ -21,7 +21,7 @@ Method two_threads(const std::string& split) {
 
 /// The paper's sizes, and the size from which two threads stay ahead.
 Finding threads_pay(Lab& lab) {
-    const Method one = Methods("64").mc, two = two_threads("blocks");
+    const Method one = CombaMethods("64").mc, two = two_threads("blocks");
     Finding finding =
         beats({two}, {one}, "one thread", at_sizes({1024, 2048, 4096, 8192}), clearly_faster)(lab);
     const PublishedTable table = published_table("delayed-carry-2013:threads");
@@ -38,13 +38,13 @@ Finding threads_pay(Lab& lab) {
     return finding;
 }
 
-Claim gmp_claim(const Methods& narrow, const std::vector<Key>& sizes) {
+Claim gmp_claim(const CombaMethods& narrow, const std::vector<Key>& sizes) {
     return {"MC is 1.5 times as fast as GMP (4.1.2, on 32-bit words)",
-            beats({narrow.mc, Methods("64").mc}, {gmp_product()},
+            beats({narrow.mc, CombaMethods("64").mc}, {gmp_product()},
                   "today's GMP, at the better word size", sizes, nearly(1.5))};
 }
 
-std::vector<TableRecipe> tables_of_2013(const Methods& narrow, const Methods& wide) {
+std::vector<TableRecipe> tables_of_2013(const CombaMethods& narrow, const CombaMethods& wide) {
     const Method gmp = gmp_product();
     const std::string gmp_note = "GMP here is today's, on 64-bit words.";
     return {{"1",
@@ -81,7 +81,7 @@ std::vector<TableRecipe> tables_of_2013(const Methods& narrow, const Methods& wi
 }  // namespace
 
 Paper delayed_carry_2013() {
-    const Methods narrow("32"), wide("64");
+    const CombaMethods narrow("32"), wide("64");
     const std::vector<Key> largest = at_sizes({8192});
     return {
         "delayed-carry-2013",
@@ -113,7 +113,7 @@ Paper delayed_carry_2013() {
 }
 
 Paper delayed_carry_2014() {
-    const Methods narrow("32"), wide("64");
+    const CombaMethods narrow("32"), wide("64");
     const std::vector<Key> fields = at_sizes({192, 224, 256, 384, 521});
     const std::vector<Quantity> ratios = {ratio_of("Comba/MC, 32", "", narrow.comba, narrow.mc),
                                           ratio_of("Comba/MC, 64", "", wide.comba, wide.mc),

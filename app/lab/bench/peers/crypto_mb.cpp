@@ -13,13 +13,14 @@ constexpr std::size_t lanes = 8;
 
 using Inputs = const std::uint8_t* const*;
 using Outputs = std::uint8_t* const*;
-using Numbers = const Limb* const*;
+using KeyParts = const Limb* const*;
 using FindMethod = const void* (*)(int bits);
 using BufferSize = int (*)(const void* method);
-using Public = std::uint32_t (*)(Inputs, Outputs, Numbers n, int bits, const void* method,
+using Public = std::uint32_t (*)(Inputs, Outputs, KeyParts n, int bits, const void* method,
                                  std::uint8_t* buffer);
-using Private = std::uint32_t (*)(Inputs, Outputs, Numbers p, Numbers q, Numbers dp, Numbers dq,
-                                  Numbers qinv, int bits, const void* method, std::uint8_t* buffer);
+using Private = std::uint32_t (*)(Inputs, Outputs, KeyParts p, KeyParts q, KeyParts dp, KeyParts dq,
+                                  KeyParts qinv, int bits, const void* method,
+                                  std::uint8_t* buffer);
 /// Takes 0 to 3 for RSA-1024 to RSA-4096, and returns 0 if this CPU cannot run that.
 using LanesFor = std::uint64_t (*)(int algorithm);
 

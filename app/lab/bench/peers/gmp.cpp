@@ -12,9 +12,9 @@ using Sqr = void (*)(Limb* out, const Limb* a, long size);
 using Powm = void (*)(Integer* out, const Integer* base, const Integer* exponent,
                       const Integer* modulus);
 
-class Product {
+class GmpProduct {
 public:
-    Product(const Library& library, const Problem& problem)
+    GmpProduct(const Library& library, const Problem& problem)
         : problem_(problem),
           multiply_(library.find<MulN>("__gmpn_mul_n")),
           square_(library.find<Sqr>("__gmpn_sqr")),
@@ -36,9 +36,9 @@ private:
     LimbBuffer out_;
 };
 
-class Power {
+class GmpPower {
 public:
-    Power(const Library& library, const Problem& problem)
+    GmpPower(const Library& library, const Problem& problem)
         : power_(library.find<Powm>(problem.task.exponent ? "__gmpz_powm" : "__gmpz_powm_sec")),
           clear_(library.find<Lifetime>("__gmpz_clear")),
           base_(view(problem.base)),
@@ -46,8 +46,8 @@ public:
           modulus_(view(problem.modulus)) {
         library.find<Lifetime>("__gmpz_init")(&out_);
     }
-    Power(const Power&) = delete;
-    ~Power() { clear_(&out_); }
+    GmpPower(const GmpPower&) = delete;
+    ~GmpPower() { clear_(&out_); }
 
     void call(std::size_t /*input*/) { power_(&out_, &base_, &exponent_, &modulus_); }
     Answers answers() const { return {gmp::bytes_of(out_)}; }
@@ -74,8 +74,8 @@ public:
     Work work(const Problem& problem) const override {
         const Op op = problem.task.op;
         if (op == Op::decimal || op == Op::batch_gcd) return gmp::large_work(library_, problem);
-        if (op == Op::modexp) return make_work<Power>(library_, problem);
-        return make_work<Product>(library_, problem);
+        if (op == Op::modexp) return make_work<GmpPower>(library_, problem);
+        return make_work<GmpProduct>(library_, problem);
     }
 
 private:

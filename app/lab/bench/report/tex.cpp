@@ -82,7 +82,7 @@ std::string line_of(const std::vector<std::string>& cells) {
     return fmt::format("{} \\\\\n", fmt::join(cells, " & "));
 }
 
-std::string head_of(const std::vector<Column>& columns) {
+std::string tex_head_of(const std::vector<Column>& columns) {
     std::string alignments, rules;
     std::vector<std::string> groups, names;
     for (std::size_t first = 0, end = 0; first < columns.size(); first = end) {
@@ -126,7 +126,7 @@ Table narrowed(Table table) {
 std::string tex_of(const Table& table) {
     std::string tex;
     for (std::size_t first = 0; first < table.rows.size(); first += rows_on_a_page) {
-        tex += "\\rsakitfit{" + head_of(table.columns);
+        tex += "\\rsakitfit{" + tex_head_of(table.columns);
         for (std::size_t i = first; i < std::min(first + rows_on_a_page, table.rows.size()); ++i) {
             std::vector<std::string> cells = table.rows[i];
             for (std::size_t k = 0; k < cells.size(); ++k) {
