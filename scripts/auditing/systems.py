@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from .running import BUILD, CORES, ROOT, WORK, Audit, Process, Row, fail, run, skip, succeed
+from .running import CORES, ROOT, WORK, Audit, Process, Row, fail, run, skip, succeed
 
 ZIG = "ziglang==0.17.1"
 # Each with a header that it lacks, as a control.
@@ -58,13 +58,13 @@ def dependency_headers() -> Path:
 
 def sources() -> Sources:
     """Those of the library and the program, with the ordinary build's include paths and macros."""
-    succeed(["cmake", "-S", ROOT, "-B", BUILD])
+    folder = FOLDER / "commands"
+    plain = ["-DRSAKIT_UNITY=OFF", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON", "-DBUILD_TESTING=OFF"]
+    succeed(["cmake", "-S", ROOT, "-B", folder, *plain])
     found = {}
-    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+    for entry in json.loads((folder / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        output = Path(entry["directory"], words[words.index("-o") + 1])
-        if output.relative_to(BUILD).parts[0] in ("lib", "app"):
-            found[entry["file"]] = [word for word in words if re.match(r"-(I|D|W)", word)]
+        found[entry["file"]] = [word for word in words if re.match(r"-(I|D|W)", word)]
     return found
 
 
