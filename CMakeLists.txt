@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20...3.31)
-project(rsakit VERSION 0.2.0 LANGUAGES CXX
+project(rsakit VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Fast RSA on its own big-integer arithmetic")
 
 # As a subproject, rsakit builds only the library, and leaves its parent's settings alone.

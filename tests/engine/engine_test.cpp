@@ -43,9 +43,9 @@ void check_list(const Engine& engine, std::size_t period, Packing packing, Seede
         exponents.push_back(random.awkward(random.between(0, 90)));
     }
     const engine::Moduli prepared = engine.prepare(moduli, packing);
-    REQUIRE(prepared.slots() % period == 0);
+    REQUIRE(prepared.lanes() % period == 0);
 
-    std::vector<Nat> bases(random.between(1, prepared.slots()));
+    std::vector<Nat> bases(random.between(1, prepared.lanes()));
     for (Nat& base : bases) base = random.awkward(random.between(0, 1300));
     engine::Residues powers = prepared.load(std::vector<LimbView>(bases.begin(), bases.end()));
     const engine::Residues original = powers.clone();

@@ -78,7 +78,7 @@ public:
         const Nat zero = exp::count(plans.plan()).inversions != 0 ? 1 : 0;
         const SecretNat base =
             choose(secrets != random_secrets, secrets == zero_base ? zero : fixed_base_, bits - 2);
-        const std::vector<LimbView> bases(moduli_.slots(), base);
+        const std::vector<LimbView> bases(moduli_.lanes(), base);
 
         const Stopwatch watch;
         engine::Residues residues = moduli_.load(bases);

@@ -177,10 +177,10 @@ Moduli Engine::prepare(Span<const Modulus> moduli, Packing packing) const {
     // Lanes share a plan, and a recoder makes a different one for each modulus's exponent.
     const bool shared = tuned && (count == 1 || strategy_is_schedule());
     const bool batch = shared && packing == Packing::batch;
-    const std::size_t slots = batch ? count * batch_size(count) : count;
+    const std::size_t all_lanes = batch ? count * batch_size(count) : count;
 
     std::vector<std::unique_ptr<mod::Ring>> rings;
-    for (std::size_t first = 0, lanes = 1; first < slots; first += lanes) {
+    for (std::size_t first = 0, lanes = 1; first < all_lanes; first += lanes) {
         if (batch) {
             lanes = kernel()->batch_lanes;
         } else if (shared) {
@@ -196,7 +196,7 @@ Moduli Engine::prepare(Span<const Modulus> moduli, Packing packing) const {
             rings.push_back(reduction_for(packed[0]).make(packed[0], plain_));
         }
     }
-    return {std::move(rings), slots, multiplier_.text(),
+    return {std::move(rings), all_lanes, multiplier_.text(),
             std::string(reduction_for(moduli[0]).name)};
 }
 

@@ -11,17 +11,17 @@ std::size_t scratch_offset(const mod::Ring& ring) noexcept {
     return round_up(ring.layout().element_limbs, line_limbs);
 }
 
-LimbView value_or_one(Span<const LimbView> values, std::size_t slot) noexcept {
+LimbView value_or_one(Span<const LimbView> values, std::size_t index) noexcept {
     static constexpr Limb one = 1;
-    return slot < values.size() ? values[slot] : LimbView(&one, 1);
+    return index < values.size() ? values[index] : LimbView(&one, 1);
 }
 
 }  // namespace
 
-Moduli::Moduli(std::vector<std::unique_ptr<mod::Ring>> rings, std::size_t slots,
+Moduli::Moduli(std::vector<std::unique_ptr<mod::Ring>> rings, std::size_t lanes,
                std::string multiplier, std::string reduction)
     : rings_(std::move(rings)),
-      slots_(slots),
+      lanes_(lanes),
       multiplier_(std::move(multiplier)),
       reduction_(std::move(reduction)) {}
 
@@ -34,13 +34,13 @@ Residues Moduli::load_reduced(Span<const LimbView> values) const {
 }
 
 Residues Moduli::load_with(Loader loader, Span<const LimbView> values) const {
-    assert(values.size() <= slots_);
+    assert(values.size() <= lanes_);
     Residues residues(*this);
-    std::size_t slot = 0;
+    std::size_t index = 0;
     for (Residues::Part& part : residues.parts_) {
         std::array<LimbView, max_lanes> views;
         for (std::size_t lane = 0; lane < part.ring->layout().lanes; ++lane) {
-            views[lane] = value_or_one(values, slot++);
+            views[lane] = value_or_one(values, index++);
         }
         (part.ring->*loader)(part.element(), views.data(), part.scratch());
     }
@@ -71,7 +71,7 @@ Residues Residues::clone() const {
 
 void Residues::keep_first(std::size_t count) noexcept {
     auto part = parts_.begin();
-    for (std::size_t slot = 0; slot < count; ++part) slot += part->ring->layout().lanes;
+    for (std::size_t index = 0; index < count; ++part) index += part->ring->layout().lanes;
     parts_.erase(part, parts_.end());
 }
 
@@ -95,15 +95,15 @@ bool Residues::invert() {
 }
 
 void Residues::raise(const Exponents& exponents) {
-    std::size_t slot = 0;
+    std::size_t index = 0;
     for (Part& part : parts_) {
-        exponents.raise(*part.ring, part.element(), slot);
-        slot += part.ring->layout().lanes;
+        exponents.raise(*part.ring, part.element(), index);
+        index += part.ring->layout().lanes;
     }
 }
 
 std::vector<SecretNat> Residues::store(std::size_t count) {
-    assert(count <= moduli_->slots());
+    assert(count <= moduli_->lanes());
     std::vector<SecretNat> values;
     values.reserve(count);
     for (auto part = parts_.begin(); values.size() < count; ++part) {

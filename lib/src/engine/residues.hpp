@@ -13,17 +13,17 @@ namespace rsakit::engine {
 
 class Residues;
 
-/// A repeating list of k moduli, ready for arithmetic: slot i works modulo number (i mod k).
+/// A repeating list of k moduli, ready for arithmetic: lane i works modulo number (i mod k).
 /// For CRT the list is {p, q}, so eight lanes hold four messages; with three primes, three rings
 /// of eight lanes hold eight. Immutable.
 class Moduli {
 public:
-    Moduli(std::vector<std::unique_ptr<mod::Ring>> rings, std::size_t slots, std::string multiplier,
+    Moduli(std::vector<std::unique_ptr<mod::Ring>> rings, std::size_t lanes, std::string multiplier,
            std::string reduction);
 
     /// How many values one Residues holds: a multiple of k.
-    std::size_t slots() const noexcept { return slots_; }
-    /// Reduces up to slots() values of any size. The slots left over hold 1. The result refers to
+    std::size_t lanes() const noexcept { return lanes_; }
+    /// Reduces up to lanes() values of any size. The lanes left over hold 1. The result refers to
     /// this object, which must stay where it is meanwhile.
     Residues load(Span<const LimbView> values) const;
     /// The same without a division, for values less than their moduli, and moduli above 1.
@@ -39,17 +39,17 @@ private:
     Residues load_with(Loader loader, Span<const LimbView> values) const;
 
     std::vector<std::unique_ptr<mod::Ring>> rings_;
-    std::size_t slots_;
+    std::size_t lanes_;
     std::string multiplier_;
     std::string reduction_;
 };
 
-/// One residue per slot of a Moduli. Operations work on all slots, in place. It holds its own
+/// One residue per lane of a Moduli. Operations work on all lanes, in place. It holds its own
 /// scratch, so it serves one thread at a time; as the operand of `multiply` it is only read.
 class Residues {
 public:
     Residues clone() const;
-    /// Gives up the rings that the first `count` slots do not need, so that they cost no time.
+    /// Gives up the rings that the first `count` lanes do not need, so that they cost no time.
     void keep_first(std::size_t count) noexcept;
 
     void multiply(const Residues& factors);
@@ -59,7 +59,7 @@ public:
     /// The exponents repeat as the moduli do: there is one, or one per modulus.
     void raise(const Exponents& exponents);
 
-    /// The least residues of the first `count` slots.
+    /// The least residues of the first `count` lanes.
     std::vector<SecretNat> store(std::size_t count);
 
 private:

@@ -9,7 +9,7 @@
 #include "formats/jwk/jwk.hpp"
 #include "formats/write_key.hpp"
 #include "rsa/key/keys.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit {
 namespace {
@@ -69,7 +69,7 @@ Bytes PublicKey::export_as(const ExportOptions& options) const {
 
 PrivateKey PrivateKey::load(ByteView contents, const PassphraseSource& passphrase,
                             const Options& options) {
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     const KeySet set = KeySet::load(contents, KeyPart::private_key, passphrase, options);
     const PrivateKey& key = set.only().private_key.value();
     const auto material = restricted(key, set, Operation::sign);
@@ -87,7 +87,7 @@ SecretBytes PrivateKey::to_der(ByteView passphrase) const {
 SecretBytes PrivateKey::export_as(const ExportOptions& options) const {
     if (options.format == KeyFormat::spki)
         throw Error(ErrorCode::usage, "spki holds only a public key; export public_key()");
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     return formats::write_key(rsa::material_of(*this), options);
 }
 

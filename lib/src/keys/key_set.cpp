@@ -15,7 +15,7 @@
 #include "rsa/key/factor.hpp"
 #include "rsa/key/keys.hpp"
 #include "rsa/key/private_exponent.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit {
 namespace {
@@ -123,7 +123,7 @@ bool clash(const StoredKey& a, const StoredKey& b) {
 
 KeySet KeySet::read(ByteView contents, KeyPart part, std::string file_name,
                     const PassphraseSource& passphrase, const Options& options) {
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     std::vector<formats::Entry> entries = keys::read_entries(contents, part, passphrase);
     KeySet set;
     set.files = {std::move(file_name)};

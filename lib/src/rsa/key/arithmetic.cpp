@@ -4,7 +4,7 @@
 
 #include "engine/estimate.hpp"
 #include "rsa/key/access.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit {
 namespace {
@@ -33,7 +33,7 @@ Arithmetic arithmetic_of(const PublicKey& key) {
 }
 
 Arithmetic arithmetic_of(const PrivateKey& key) {
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     const rsa::PrivateState& state = Access::state(key);
     return arithmetic_in(state.lanes, state.exponents());
 }

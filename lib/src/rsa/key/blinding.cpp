@@ -8,7 +8,7 @@
 namespace rsakit::rsa {
 namespace {
 
-/// Only a tiny prime divides a random r: with p = 3 in four slots, one try in five succeeds.
+/// Only a tiny prime divides a random r: with p = 3 in four lanes, one try in five succeeds.
 constexpr unsigned max_tries = 256;
 
 constexpr std::size_t pairs_per_inversion = 8;
@@ -17,11 +17,11 @@ constexpr std::size_t pairs_per_inversion = 8;
 
 engine::Residues BlindingPool::random_residues() const {
     const std::size_t limbs = width_ + 1;
-    const SecretNat random = random_number(limbs * moduli_.slots());
+    const SecretNat random = random_number(limbs * moduli_.lanes());
     std::vector<LimbView> values;
-    values.reserve(moduli_.slots());
-    for (std::size_t slot = 0; slot < moduli_.slots(); ++slot) {
-        values.push_back(LimbView(random).subspan(slot * limbs, limbs));
+    values.reserve(moduli_.lanes());
+    for (std::size_t lane = 0; lane < moduli_.lanes(); ++lane) {
+        values.push_back(LimbView(random).subspan(lane * limbs, limbs));
     }
     return moduli_.load(values);
 }

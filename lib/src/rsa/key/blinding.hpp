@@ -11,7 +11,7 @@
 
 namespace rsakit::rsa {
 
-/// r^e and 1/r, with an independent r in every slot.
+/// r^e and 1/r, with an independent r in every lane.
 struct BlindingPair {
     engine::Residues factor;
     engine::Residues inverse;

@@ -1,7 +1,7 @@
 #include "rsa/key/keys.hpp"
 
 #include "rsa/key/access.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit::rsa {
 namespace {
@@ -24,7 +24,7 @@ PublicKey make_public_key(const KeyMaterial& material, const Options& options) {
 }
 
 PrivateKey make_private_key(const KeyMaterial& material, const Options& options) {
-    const StackWiper wiper;
+    const SecretScope scope;
     return Access::key(std::make_shared<const PrivateState>(material, options));
 }
 

@@ -31,7 +31,7 @@ private:
 };
 
 /// Cuts a list of operations into rounds, each of which fits one engine::Residues.
-/// An operation takes one slot per modulus: one for each prime with the CRT, otherwise one.
+/// An operation takes one lane per modulus: one for each prime with the CRT, otherwise one.
 class Lanes {
 public:
     struct Round {

@@ -9,7 +9,7 @@
 #include "rsa/padding/pkcs1_encryption.hpp"
 #include "rsa/padding/schemes.hpp"
 #include "rsa/random.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit {
 namespace {
@@ -80,7 +80,7 @@ PublicKey PrivateKey::public_key() const {
 }
 
 KeyNumbers PrivateKey::to_numbers() const {
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     return rsa::material_of(*this);
 }
 
@@ -125,7 +125,7 @@ std::vector<std::optional<SecretBytes>> PrivateKey::decrypt_batch(
         inputs.push_back(SecretNat::from_bytes(ciphertexts[i]));
         indices.push_back(i);
     }
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     const std::vector<SecretNat> blocks = state.apply(rsa::views_of(inputs));
     std::vector<std::optional<SecretBytes>> messages(ciphertexts.size());
     for (std::size_t i = 0; i < blocks.size(); ++i) {

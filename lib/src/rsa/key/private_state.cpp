@@ -3,7 +3,7 @@
 #include <rsakit/error.hpp>
 
 #include "num/limbs.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit::rsa {
 namespace {
@@ -41,7 +41,7 @@ engine::Exponents PrivateState::make_exponents() const {
 
 PrivateState::Tables PrivateState::make_tables(const engine::Moduli& moduli) const {
     std::vector<LimbView> coefficients;
-    while (crt() && coefficients.size() < moduli.slots()) {
+    while (crt() && coefficients.size() < moduli.lanes()) {
         for (const Prime& prime : numbers.primes) coefficients.emplace_back(prime.cofactor_inverse);
     }
     const std::size_t width = limbs_for_bits(mod::longest_bits(lanes.moduli()));
@@ -75,20 +75,20 @@ void PrivateState::raise(const Lanes::Round& round, const Tables& kept,
                          const engine::Exponents& powers, Span<const LimbView> inputs,
                          std::vector<SecretNat>& results) const {
     const std::size_t period = lanes.moduli().size();
-    std::vector<LimbView> slots;
-    slots.reserve(round.moduli.slots());
-    for (const LimbView input : inputs) slots.insert(slots.end(), period, input);
+    std::vector<LimbView> repeated;
+    repeated.reserve(round.moduli.lanes());
+    for (const LimbView input : inputs) repeated.insert(repeated.end(), period, input);
 
     std::unique_ptr<BlindingPair> blinding = kept.blinding.take();
-    engine::Residues values = round.moduli.load(slots);
-    values.keep_first(slots.size());
+    engine::Residues values = round.moduli.load(repeated);
+    values.keep_first(repeated.size());
     values.multiply(blinding->factor);
     values.raise(powers);
     values.multiply(blinding->inverse);
     values.multiply(kept.coefficients);
     kept.blinding.give_back(std::move(blinding));
 
-    std::vector<SecretNat> parts = values.store(slots.size());
+    std::vector<SecretNat> parts = values.store(repeated.size());
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         results.push_back(crt() ? recombine({&parts[period * i], period}) : std::move(parts[i]));
     }
@@ -115,7 +115,7 @@ std::vector<SecretNat> PrivateState::apply(Span<const LimbView> inputs) const {
             throw Error(ErrorCode::usage, "the block is not less than the key's modulus");
         }
     }
-    const StackWiper wiper;
+    const SecretScope scope;
     std::vector<SecretNat> results;
     results.reserve(inputs.size());
     lanes.for_each_round(inputs.size(), [&](const Lanes::Round& round) {

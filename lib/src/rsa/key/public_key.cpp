@@ -6,7 +6,7 @@
 #include "rsa/key/access.hpp"
 #include "rsa/key/keys.hpp"
 #include "rsa/padding/schemes.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit {
 namespace {
@@ -73,7 +73,7 @@ Bytes PublicKey::encrypt(ByteView message, const EncryptionScheme& scheme) const
     if (!key.for_encryption)
         throw Error(ErrorCode::key,
                     "the key's \"use\", \"key_ops\" or \"alg\" rules out encrypting");
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     SecretBytes block(key.bytes());
     rsa::encode_message(block, key, scheme, message);
     Bytes ciphertext(block.size());

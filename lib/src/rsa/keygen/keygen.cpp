@@ -8,7 +8,7 @@
 #include "rsa/key/private_exponent.hpp"
 #include "rsa/keygen/prime_search.hpp"
 #include "rsa/random.hpp"
-#include "rsa/stack_wiper.hpp"
+#include "rsa/secret_scope.hpp"
 
 namespace rsakit::rsa {
 namespace {
@@ -106,7 +106,7 @@ PrivateKey PrivateKey::from_spec(const KeySpec& spec, const Options& options) {
     rsa::require_in_range(spec);
     const engine::Engine engine(options);
     engine.require_fit_for_secrets();
-    const rsa::StackWiper wiper;
+    const rsa::SecretScope scope;
     return rsa::make_private_key(rsa::search(spec, engine), options);
 }
 
