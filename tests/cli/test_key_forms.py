@@ -71,7 +71,8 @@ class KeyTest(CliTest):
 
     def gives_private(self, contents, *words):
         with self.subTest(contents[:70]):
-            found = self.rsakit("key", "--to", "pkcs8", self.write("given", contents), *words)
+            given = self.write("given", contents)
+            found = self.rsakit("key", "--to", "pkcs8", "--decrypt", given, *words)
             self.assertEqual(found.out, self.pem)
 
     def says(self, phrase, contents, *words):
