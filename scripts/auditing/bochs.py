@@ -53,10 +53,13 @@ log: /dev/null
 speaker: enabled=0
 sound: driver=dummy
 """
+# libcrypto is the oracle, and under Bochs 2.7 its BMI2 and ADX code now and then miscalculates.
 INIT = """#!/bin/busybox sh
 /bin/busybox --install -s /bin
 mount -t proc proc /proc
 mount -t devtmpfs dev /dev
+export OPENSSL_ia32cap=:~0x80100
+try() {{ "$@" </input >/output 2>&1; status=$?; cat /output; echo "@exit $status"; }}
 {commands}
 sleep 1
 poweroff -f
@@ -85,7 +88,7 @@ def fill_root(root: Path, commands: Sequence[Command], stdin: str) -> None:
         libraries = re.findall(r"/\S+", succeed(["ldd", program]))
         succeed(["cp", "--dereference", "--parents", program, *libraries, root])
     (root / "input").write_text(stdin)
-    lines = [f'{shlex.join(map(str, words))} </input; echo "@exit $?"' for words in commands]
+    lines = [f"try {shlex.join(map(str, words))}" for words in commands]
     (root / "init").write_text(INIT.format(commands="\n".join(lines)))
     (root / "init").chmod(0o755)
 
