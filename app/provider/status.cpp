@@ -125,7 +125,8 @@ void print_process_status(pid_t process) {
     }
     throw Error(ErrorCode::rejected,
                 "the provider is not loaded in process " + number +
-                    "; a program reads OpenSSL's configuration when it starts, so restart it");
+                    "; a program reads OpenSSL's configuration when it starts, so check "
+                    "that it can read the file, and restart it");
 }
 
 void print_command_status(char* const argv[]) {

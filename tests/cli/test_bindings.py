@@ -194,13 +194,7 @@ class Guide(RecipeTest):
         prefix = Path(elsewhere.name)
         install = ["--install", os.environ["RSAKIT_INSTALL_FROM"], "--prefix", prefix]
         self.tool(os.environ.get("CMAKE", "cmake"), *install)
-        library = next(prefix.rglob("librsakit.so")).parent
-        env = {
-            **ON,
-            "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}",
-            "PKG_CONFIG_PATH": str(library / "pkgconfig"),
-            "LD_LIBRARY_PATH": str(library),
-        }
+        env = {**ON, "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}"}
         result = self.follow(blocks_of("guide/java-go.md"), env=env)
         self.assertEqual(counts(result.err)["generate"], (1, 0))
         self.assertEqual(counts(result.out)["sign"], (2, 0))
