@@ -3,7 +3,7 @@
 //     PROGRAM KEY OPERATION WHO
 //
 // KEY is a private key in DER. OPERATION is sign, verify, or for a kernel batch. WHO is a kernel,
-// or the path of a libcrypto. The operation runs once to warm its key, and then between the marks.
+// or the path of a libcrypto. The operation runs twice to warm its key, and then between the marks.
 // The program prints how many results that gave, and a signature in hex.
 #include <dlfcn.h>
 #include <openssl/evp.h>
@@ -30,6 +30,7 @@ void require(bool condition, const char* otherwise) {
 
 void record(const std::function<void()>& operation) {
     operation();
+    operation();  // A key keeps its tables only from its second use.
     trace_mark();
     operation();
     trace_mark();
