@@ -5,7 +5,6 @@
 #include "formats/der/der.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/big_endian.hpp"
-#include "formats/text/signature_file.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 #include "support/text.hpp"
@@ -462,7 +461,7 @@ TEST_CASE("a signature is the same however it was saved") {
               wrapped(to_hex(signature), 60), "0x" + to_hex(signature),
               "RSA-SHA2-256(a b.txt)= " + to_hex(signature) + "\n"}) {
             INFO(contents);
-            REQUIRE(decode_signature(contents, size) == signature);
+            REQUIRE(decode_block(contents, 8 * size) == signature);
         }
         std::string dashed, array, literal;
         for (const std::uint8_t byte : signature) {
@@ -479,16 +478,16 @@ TEST_CASE("a signature is the same however it was saved") {
               "Signature:\n" + lines + "Key: 1\n", "> " + replace_all(lines, "\n", "\n> "),
               "SHA256 " + base64, to_base64(base64), to_base64(to_hex(signature))}) {
             INFO(contents);
-            CHECK(decode_signature(contents, size) == signature);
+            CHECK(decode_block(contents, 8 * size) == signature);
         }
-        REQUIRE(decode_signature(json, size + 9) == signature);
+        REQUIRE(decode_block(json, 8 * (size + 9)) == signature);
         for (const std::string& other :
              {"eyJhbGciOiJSUzI1NiJ9.e30." + base64, base64 + "," + to_base64(seeded.bytes(size))}) {
-            REQUIRE(text_of(decode_signature(other, size)) == other);
+            REQUIRE(text_of(decode_block(other, 8 * size)) == other);
         }
         // The wrong length is kept, for the diagnosis to explain.
-        REQUIRE(decode_signature(signature, size + 1) == signature);
-        REQUIRE(decode_signature(base64, size + 1) == signature);
+        REQUIRE(decode_block(signature, 8 * (size + 1)) == signature);
+        REQUIRE(decode_block(base64, 8 * (size + 1)) == signature);
     }
 }
 

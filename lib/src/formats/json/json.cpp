@@ -1,7 +1,6 @@
 #include "formats/json/json.hpp"
 
 #include "formats/text/base64.hpp"
-#include "formats/text/text.hpp"
 
 namespace rsakit::formats::json {
 namespace {
@@ -85,23 +84,6 @@ struct Parser {
     }
 };
 
-/// Takes a run of \uXXXX off the text. Together they are UTF-16.
-void append_units(SecretBytes& to, std::string_view& text) {
-    SecretBytes units;
-    for (; starts_with(text, "\\u"); text.remove_prefix(6)) {
-        const auto unit = decode_hex(text.substr(2, 4));
-        if (!unit || unit->size() != 2) break;
-        append(units, *unit);
-    }
-    if (units.empty()) {
-        text.remove_prefix(1);
-    } else if (units.size() == 2 && units[0] == 0 && units[1] < 0x80) {
-        to.push_back(units[1]);
-    } else {
-        append(to, transcode(units, utf16be));
-    }
-}
-
 }  // namespace
 
 bool claims_to_be_json(std::string_view text) noexcept {
@@ -123,25 +105,6 @@ Extent measure(std::string_view text) {
     }
     extent.end = parser.rest.data();
     return extent;
-}
-
-SecretBytes Value::contents() const {
-    std::string_view rest = without_quotes(source);
-    SecretBytes result;
-    for (std::size_t at = 0; (at = rest.find('\\')) != none;) {
-        append(result, rest.substr(0, at));
-        rest.remove_prefix(at);
-        if (rest[1] == 'u') {
-            append_units(result, rest);
-            continue;
-        }
-        const std::size_t control = std::string_view("bfnrt").find(rest[1]);
-        append(result, control == none ? rest.substr(1, 1)
-                                       : std::string_view("\b\f\n\r\t").substr(control, 1));
-        rest.remove_prefix(2);
-    }
-    append(result, rest);
-    return result;
 }
 
 std::string Value::text() const {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <rsakit/bytes.hpp>
+#include "formats/text/text.hpp"
 
 namespace rsakit::formats::json {
 
@@ -35,7 +35,7 @@ struct Value {
     bool is_string() const noexcept { return source[0] == '"' || source[0] == '\''; }
     bool is_null() const noexcept { return source == "null" || source == "None"; }
     /// A string without its quotes and escapes, or a bare word as it is.
-    SecretBytes contents() const;
+    SecretBytes contents() const { return unquote(source); }
     std::string text() const;  ///< The same, for what is no secret.
 };
 

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "base/lasting.hpp"
-#include "base/limb.hpp"
 #include "formats/text/big_endian.hpp"
+#include "num/limbs.hpp"
+#include "num/nat.hpp"
 #include "ossl/hash.hpp"
 
 namespace rsakit::formats {
@@ -23,45 +24,6 @@ using Tables = std::array<std::uint32_t, subkey_count + 4 * box_size>;
 /// A SHA-512 hash, as the words that Blowfish cycles through.
 using KeyWords = std::array<std::uint32_t, 16>;
 
-/// A fixed-point number, most significant limb first: the whole part, the tables, and a guard limb
-/// for the error of one unit in each of fewer than 2^14 terms.
-constexpr std::size_t fixed_limbs = 1 + sizeof(Tables) / sizeof(Limb) + 1;
-
-/// Adds factor * atan(1/x), by its Taylor series, to limbs whose carries are not yet propagated.
-void add_arctangent(std::vector<SignedDoubleLimb>& sum, int factor, Limb x) {
-    const auto divide = [](Limb& remainder, Limb limb, Limb divisor) {
-        const Limb quotient = low_limb((DoubleLimb{remainder} << limb_bits | limb) / divisor);
-        remainder = limb - quotient * divisor;
-        return quotient;
-    };
-    std::vector<Limb> power(fixed_limbs);
-    power[0] = x * static_cast<Limb>(factor < 0 ? -factor : factor);
-    bool negative = factor < 0;
-    for (Limb k = 1, first = 0; first < fixed_limbs; k += 2, negative = !negative) {
-        Limb power_remainder = 0;
-        Limb term_remainder = 0;
-        for (std::size_t i = first; i < fixed_limbs; ++i) {
-            power[i] = divide(power_remainder, power[i], x * x);
-            const SignedDoubleLimb term = divide(term_remainder, power[i], k);
-            sum[i] += negative ? -term : term;
-        }
-        if (power[first] == 0) ++first;
-    }
-}
-
-/// Blowfish starts from the fraction of pi, here by Machin's 16 atan(1/5) - 4 atan(1/239).
-Tables digits_of_pi() {
-    std::vector<SignedDoubleLimb> pi(fixed_limbs);
-    add_arctangent(pi, 16, 5);
-    add_arctangent(pi, -4, 239);
-    for (std::size_t i = fixed_limbs - 1; i > 0; --i) pi[i - 1] += pi[i] >> limb_bits;
-    Tables tables{};
-    for (std::size_t i = 0; i < tables.size(); ++i) {
-        tables[i] = static_cast<std::uint32_t>(pi[1 + i / 2] >> (i % 2 == 0 ? 32 : 0));
-    }
-    return tables;
-}
-
 template <std::size_t Count>
 std::array<std::uint32_t, Count> to_words(ByteView bytes) noexcept {
     std::array<std::uint32_t, Count> words{};
@@ -69,6 +31,27 @@ std::array<std::uint32_t, Count> to_words(ByteView bytes) noexcept {
         words[i] = static_cast<std::uint32_t>(read_big_endian(bytes.subview(4 * i, 4)));
     }
     return words;
+}
+
+/// In fixed point, with a limb more than the tables have, for an error of under 2^44 units.
+/// Each step adds two terms of the Taylor series, 1/(k x^k) - 1/((k + 2) x^(k + 2)).
+Nat arctangent_of_inverse(Limb x) {
+    Nat power = Nat(x) << (8 * sizeof(Tables) + limb_bits);
+    Nat part;
+    std::vector<Limb> sum(power.size()), carries(power.size());
+    for (Limb k = 1; !power.is_zero(); k += 4) {
+        power.divide_by(x * x * x * x);
+        part = power;
+        part.divide_by(k * (k + 2));
+        carries[part.size()] += limbs::add_product(sum.data(), part, x * x * (k + 2) - k);
+    }
+    return Nat(sum) + Nat(carries);
+}
+
+/// Blowfish starts from the fraction of pi, here by Machin's formula.
+Tables digits_of_pi() {
+    const Bytes pi = (16 * arctangent_of_inverse(5) - 4 * arctangent_of_inverse(239)).to_bytes();
+    return to_words<std::tuple_size_v<Tables>>(ByteView(pi).subview(1));
 }
 
 class Blowfish {

@@ -1,7 +1,5 @@
 #include "formats/text/base64.hpp"
 
-#include <algorithm>
-
 #include "base/ct.hpp"
 #include "formats/text/text.hpp"
 
@@ -38,25 +36,38 @@ std::uint8_t base64_digit(Limb value, Base64 style) noexcept {
         (within(value, 63, 63) & (url ? '_' : '/')));
 }
 
-/// Packs digits of a few bits into bytes.
-class BitPacker {
-public:
-    explicit BitPacker(std::size_t most_bytes) { bytes.reserve(most_bytes); }
-
-    void push(Limb digit, std::size_t bits) {
-        pending_ = pending_ << bits | digit;
-        spare_bits += bits;
-        if (spare_bits < 8) return;
-        spare_bits -= 8;
-        bytes.push_back(static_cast<std::uint8_t>(pending_ >> spare_bits));
-    }
-
+/// Packs digits of so many bits into bytes. White space and `separator` may stand between them.
+/// With `whole`, a last digit that completes no byte is refused.
+template <std::size_t Bits, Limb (*Rank)(Limb)>
+std::optional<SecretBytes> pack_digits(ByteView text, bool whole, std::uint8_t separator = ' ') {
     SecretBytes bytes;
+    bytes.reserve(text.size() * Bits / 8);
+    Limb pending = 0;
     std::size_t spare_bits = 0;
+    for (const std::uint8_t c : text) {
+        const Limb rank = Rank(c);
+        if (!is_digit(rank)) {
+            if (c == separator || is_space(c)) continue;
+            return std::nullopt;
+        }
+        pending = pending << Bits | (rank - 1);
+        spare_bits += Bits;
+        if (spare_bits < 8) continue;
+        spare_bits -= 8;
+        bytes.push_back(static_cast<std::uint8_t>(pending >> spare_bits));
+    }
+    if (whole && spare_bits == Bits) return std::nullopt;
+    return bytes;
+}
 
-private:
-    Limb pending_ = 0;
-};
+std::optional<SecretBytes> pack_base64(ByteView text, bool whole) {
+    const std::uint8_t* end = text.end();
+    while (end != text.begin() && !is_base64_digit(end[-1]) &&
+           (end[-1] == '=' || is_space(end[-1])))
+        --end;
+    return pack_digits<6, base64_rank>({text.data(), static_cast<std::size_t>(end - text.begin())},
+                                       whole);
+}
 
 }  // namespace
 
@@ -109,19 +120,7 @@ std::string to_base64(ByteView data, Base64 style) {
 }
 
 std::optional<SecretBytes> decode_base64(ByteView text) {
-    BitPacker packer(text.size() * 3 / 4);
-    bool padded = false;
-    for (const std::uint8_t c : text) {
-        if (const Limb rank = base64_rank(c); is_digit(rank)) {
-            if (padded) return std::nullopt;
-            packer.push(rank - 1, 6);
-        } else if (c == '=') {
-            padded = true;
-        } else if (!is_space(c)) {
-            return std::nullopt;
-        }
-    }
-    return std::move(packer.bytes);
+    return pack_base64(text, false);
 }
 
 SecretBytes join(const std::vector<ByteView>& words) {
@@ -138,8 +137,7 @@ SecretBytes decode_words(const std::vector<ByteView>& words) {
 }
 
 std::optional<SecretBytes> decode_whole_base64(ByteView text) {
-    if (std::count_if(text.begin(), text.end(), is_base64_digit) % 4 == 1) return std::nullopt;
-    return decode_base64(text);
+    return pack_base64(text, true);
 }
 
 SecretBytes spaces_as_plus(ByteView text) {
@@ -163,17 +161,7 @@ std::string to_hex(ByteView data) {
 
 std::optional<SecretBytes> decode_hex(ByteView text) {
     text = trim(text);
-    if (starts_with(text, "0x")) text = text.subview(2);
-    BitPacker packer(text.size() / 2);
-    for (const std::uint8_t c : text) {
-        if (const Limb rank = hex_rank(c); is_digit(rank)) {
-            packer.push(rank - 1, 4);
-        } else if (c != ':' && !is_space(c)) {
-            return std::nullopt;
-        }
-    }
-    if (packer.spare_bits != 0) return std::nullopt;
-    return std::move(packer.bytes);
+    return pack_digits<4, hex_rank>(text.subview(starts_with(text, "0x") ? 2 : 0), true, ':');
 }
 
 }  // namespace rsakit::formats

@@ -1,7 +1,6 @@
 #include <rsakit/text.hpp>
 
 #include "formats/text/base64.hpp"
-#include "formats/text/signature_file.hpp"
 #include "num/expression.hpp"
 
 namespace rsakit {
@@ -22,10 +21,6 @@ std::string encode(ByteView data, TextCode code) {
 
 std::optional<SecretBytes> decode(ByteView text, TextCode code) {
     return code == TextCode::hex ? formats::decode_hex(text) : formats::decode_base64(text);
-}
-
-Bytes decode_block(ByteView contents, std::size_t key_bits) {
-    return formats::decode_signature(contents, divide_up(key_bits, 8));
 }
 
 }  // namespace rsakit

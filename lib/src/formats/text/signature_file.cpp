@@ -1,12 +1,11 @@
 // The key gives the length, so any text that holds exactly one value of that length is read.
-#include "formats/text/signature_file.hpp"
-
 #include <algorithm>
 #include <charconv>
 #include <set>
 
 #include <rsakit/key_data.hpp>
 
+#include "base/limb.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/pieces.hpp"
 #include "formats/text/text.hpp"
@@ -45,20 +44,16 @@ Bytes decode_digits(ByteView text) {
     return decoded ? bytes_of(*decoded) : Bytes();
 }
 
-std::optional<int> parse_byte(std::string_view digits, int base) {
-    int value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), end_of(digits), value, base);
-    if (error != std::errc() || end != end_of(digits) || value < -128 || value > 255) return {};
-    return value;
-}
-
 Bytes decode_items(std::string_view items) {
     Bytes bytes;
     for (const ByteView word : base64_words(items)) {
-        const auto value = starts_with(word, "0x") ? parse_byte(word.text().substr(2), 16)
-                                                   : parse_byte(word.text(), 10);
-        if (!value) return {};
-        bytes.push_back(static_cast<std::uint8_t>(*value));
+        const bool is_hex = starts_with(word, "0x");
+        const std::string_view digits = word.text().substr(is_hex ? 2 : 0);
+        int value = 0;
+        const auto [end, error] =
+            std::from_chars(digits.data(), end_of(digits), value, is_hex ? 16 : 10);
+        if (error != std::errc() || end != end_of(digits) || value < -128 || value > 255) return {};
+        bytes.push_back(static_cast<std::uint8_t>(value));
     }
     return bytes;
 }
@@ -78,23 +73,8 @@ Bytes decode_array(std::string_view text, std::size_t size) {
 /// Raw bytes as Python prints them: b'\x1f\n'.
 Bytes decode_literal(std::string_view text) {
     text = trim(text).text();
-    text = without_quotes(starts_with(text, "b") ? text.substr(1) : text);
-    Bytes bytes;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        char value = text[at];
-        if (value == '\\' && ++at < text.size()) {
-            const std::size_t control = std::string_view("tnr").find(text[at]);
-            value = control == none ? text[at] : "\t\n\r"[control];
-            if (value == 'x') {
-                const std::optional<int> byte = parse_byte(text.substr(at + 1, 2), 16);
-                if (!byte) return {};
-                value = static_cast<char>(*byte);
-                at += 2;
-            }
-        }
-        bytes.push_back(static_cast<std::uint8_t>(value));
-    }
-    return contains(text, "\\x") ? bytes : Bytes();
+    return contains(text, "\\x") ? bytes_of(unquote(text.substr(starts_with(text, "b") ? 1 : 0)))
+                                 : Bytes();
 }
 
 /// The first reading of some text that has the size, or else the plain one.
@@ -148,8 +128,11 @@ std::string from_cloudfront(std::string_view text) {
 }
 
 }  // namespace
+}  // namespace rsakit::formats
 
-Bytes decode_signature(ByteView contents, std::size_t modulus_bytes) {
+rsakit::Bytes rsakit::decode_block(ByteView contents, std::size_t key_bits) {
+    using namespace formats;
+    const std::size_t modulus_bytes = divide_up(key_bits, 8);
     // Any text for this modulus is longer than the raw bytes.
     if (contents.size() == modulus_bytes) return bytes_of(contents);
     const SecretBytes saved = to_utf8(contents);
@@ -174,5 +157,3 @@ Bytes decode_signature(ByteView contents, std::size_t modulus_bytes) {
     }
     return whole.empty() ? bytes_of(contents) : whole;
 }
-
-}  // namespace rsakit::formats

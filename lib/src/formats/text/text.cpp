@@ -1,7 +1,6 @@
 #include "formats/text/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <optional>
 
@@ -25,7 +24,7 @@ constexpr WideForm wide_forms[] = {{utf32le, "\xff\xfe\0\0"sv, "a000a000"},
 /// The first `length` bytes of some text stand for `meaning`.
 struct Escape {
     std::size_t length;
-    std::string_view meaning;
+    std::string meaning;
 };
 
 constexpr std::pair<std::string_view, std::string_view> fixed_escapes[] = {
@@ -41,13 +40,6 @@ constexpr std::pair<std::string_view, std::string_view> fixed_escapes[] = {
     {"<br/>", "\r"},        {"<br />", "\r"},       {"`r`n", "\r"},  // PowerShell.
 };
 
-constexpr auto ascii_table = [] {
-    std::array<char, 128> all = {' '};
-    for (std::size_t code = 1; code < all.size(); ++code) all[code] = static_cast<char>(code);
-    all['\n'] = '\r';
-    return all;
-}();
-
 /// The character whose code is written after the first `skip` bytes, in `count` digits or else up
 /// to a semicolon. One that is not ASCII is of no use in a key, and becomes a space.
 std::optional<Escape> numeric_escape(ByteView text, std::size_t skip, int base, std::size_t count) {
@@ -57,8 +49,10 @@ std::optional<Escape> numeric_escape(ByteView text, std::size_t skip, int base, 
         std::from_chars(digits.data(), digits.data() + digits.size(), code, base).ptr -
         digits.data());
     if (count == 0 ? used == 0 || digits.substr(used, 1) != ";" : used != count) return {};
-    return Escape{skip + used + (count == 0 ? 1 : 0),
-                  {&ascii_table[code < ascii_table.size() ? code : 0], 1}};
+    const char meaning = code == 0 || code >= 0x80 ? ' '
+                         : code == '\n'            ? '\r'
+                                                   : static_cast<char>(code);
+    return Escape{skip + used + (count == 0 ? 1 : 0), {meaning}};
 }
 
 /// Each layer of quoting doubles the backslashes, so any number of them counts as one.
@@ -82,10 +76,21 @@ std::optional<Escape> escape_at(ByteView text) {
     if (starts_with(text, "&#")) return numeric_escape(text, 2, 10, 0);
     for (const auto& [written, meaning] : fixed_escapes) {
         if (text.text()[0] == written[0] && starts_with(text, written)) {
-            return Escape{written.size(), meaning};
+            return Escape{written.size(), std::string(meaning)};
         }
     }
     return std::nullopt;
+}
+
+/// Takes a run of escapes off the text, each of which is `prefix` and `size` bytes in hex.
+SecretBytes take_codes(std::string_view& text, std::string_view prefix, std::size_t size) {
+    SecretBytes codes;
+    for (; starts_with(text, prefix); text.remove_prefix(prefix.size() + 2 * size)) {
+        const auto code = decode_hex(text.substr(prefix.size(), 2 * size));
+        if (!code || code->size() != size) break;
+        append(codes, *code);
+    }
+    return codes;
 }
 
 }  // namespace
@@ -123,6 +128,28 @@ SecretBytes unescape(ByteView utf8) {
     }
     append(text, utf8.subview(copied));
     return text;
+}
+
+SecretBytes unquote(std::string_view text) {
+    text = without_quotes(text);
+    SecretBytes result;
+    for (std::size_t at = 0; (at = text.find('\\')) != text.npos && at + 1 < text.size();) {
+        append(result, text.substr(0, at));
+        text.remove_prefix(at);
+        if (const SecretBytes units = take_codes(text, "\\u", 2); !units.empty()) {
+            const bool is_ascii = units.size() == 2 && units[0] == 0 && units[1] < 0x80;
+            append(result, is_ascii ? SecretBytes{units[1]} : transcode(units, utf16be));
+        } else if (const SecretBytes bytes = take_codes(text, "\\x", 1); !bytes.empty()) {
+            append(result, bytes);
+        } else {
+            const std::size_t control = "bfnrt"sv.find(text[1]);
+            append(result,
+                   control == text.npos ? text.substr(1, 1) : "\b\f\n\r\t"sv.substr(control, 1));
+            text.remove_prefix(2);
+        }
+    }
+    append(result, text);
+    return result;
 }
 
 ByteView trim(ByteView text) noexcept {

@@ -28,6 +28,8 @@ TextEncoding detect_encoding(ByteView start) noexcept;
 /// ASCII for the spaces, dashes and quotes of a word processor. Only for finding encoded data:
 /// it does not keep other text intact. An escaped line end becomes CR, so lines keep their numbers.
 SecretBytes unescape(ByteView utf8);
+/// Exactly what a string of JSON, Python or JavaScript stands for. Its quotes may be absent.
+SecretBytes unquote(std::string_view text);
 
 inline bool is_space(std::uint8_t c) noexcept {
     return c == ' ' || (c >= '\t' && c <= '\r');
