@@ -351,6 +351,19 @@ TEST_CASE("a certificate brings its dates, and a bundle is no recipient in any f
     }
 }
 
+TEST_CASE("a bundle may hold a document, and a bare certificate may be what is left of a JWK") {
+    SKIP_UNLESS(installed("openssl"), "no openssl command");
+    const Peers peers;
+    const std::string one = peers.run("openssl req -x509 -key key -subj /CN=one | tee one");
+    CHECK(is_public_key_file(one));
+    CHECK_FALSE(is_public_key_file(peers.run("openssl crl2pkcs7 -nocrl -certfile one")));
+    const std::string stray = "\"use\": \"enc\",\n";
+    CHECK(members({stray + one}, Operation::verify) == Names{"one"});
+    const std::string der = peers.run("openssl x509 -in one -outform DER");
+    for (const std::string& digits : {formats::to_base64(der), formats::to_hex(der)})
+        require_refused("not valid JSON", {stray + digits}, Operation::verify);
+}
+
 TEST_CASE("the keys of other protocols can be audited, and are never members") {
     const Sample key = public_sample(1);
     const std::string n = text_of(key.n), e = text_of(key.e);

@@ -131,6 +131,7 @@ TEST_CASE("JWKs are read as programs print them") {
         CHECK(found_numbers(text) == public_numbers(key));
     }
     const std::string start = R"({"kty":"RSA","n":")" + n + R"(","e":"AQAB")";
+    REQUIRE(find_key(start + R"(,'kid':'\x41\u00e9\t\xZ'})", KeyPart::either).comment == "Aé\txZ");
     const Sample bare = find_key(start + R"(,"d":"AQID"})", KeyPart::private_key);
     REQUIRE(numbers(bare) == public_numbers(key) + " 010203");
     REQUIRE(found_numbers(start + R"(,"d":"AQID","oth":[]})") == numbers(bare));

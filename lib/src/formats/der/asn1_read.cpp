@@ -163,6 +163,7 @@ void read_certificate_bundle(const Shape& shape, const std::string& encoding, En
     if (!signed_data.starts({der::integer, der::set, der::sequence, der::field_0})) return;
     for (Reader certificates(signed_data.parts[3].contents); !certificates.at_end();) {
         add_certificate(certificates.next(), "PKCS#7 " + encoding, entries);
+        entries.all.back().origin = Origin::bundle;
     }
 }
 

@@ -38,12 +38,22 @@ struct Lineage {
     bool is_authority = false;
 };
 
+/// Where an entry came from, as far as any rule depends on it. Its `form` is only for people.
+enum class Origin {
+    other,
+    jwk,
+    numbers,
+    bundle,       ///< PKCS#7, which may hold a signed document too.
+    bare_digits,  ///< Binary data in base64 or hex, with no BEGIN line.
+};
+
 struct Entry : KeyInfo {
     KeyMaterial key;          ///< `n` is set only if the public key is known. It is not validated.
     bool is_private = false;  ///< Even if its numbers are locked or unreadable.
     bool audit_only = false;  ///< Another protocol's key: it can be tested, but is never used.
     std::string problem;      ///< For people: why it, or its private part, cannot be used.
     std::string fingerprint;  ///< Of an SSH key of another kind.
+    Origin origin = Origin::other;
     std::shared_ptr<const Lineage> lineage;
     std::vector<KeyInfo> repeats;  ///< In an inventory: the later entries that have the same key.
     /// Set if the key is encrypted: adds what it holds, or throws.

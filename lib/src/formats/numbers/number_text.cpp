@@ -148,6 +148,7 @@ bool NumberList::read(Entries& entries) const {
     if (n == values.end() || n->second.empty()) return false;
     if (n->second.size() < shortest_modulus && !decode_decimal(n->second)) return false;
     entries.add("numbers", values.count("d") != 0, [&](Entry& found) {
+        found.origin = Origin::numbers;
         if (!problem.empty()) refuse(problem);
         read_list(values, found);
     });

@@ -116,6 +116,10 @@ bool is_ssh_list(std::string_view text, Entries& found) {
 Entries read_any(ByteView data, const char* encoding, Depth depth) {
     Entries entries;
     formats::read_binary(data, encoding, entries);
+    for (Entry& entry : entries.all) {
+        if (depth.layers != 0 && entry.origin == formats::Origin::other)
+            entry.origin = formats::Origin::bare_digits;
+    }
     if (!entries.all.empty()) return entries;
     const bool may_be_text = depth.layers == 0 || starts_as_text(data);
     SecretBytes utf8 = may_be_text ? to_utf8(data) : SecretBytes();
@@ -137,6 +141,7 @@ Entries read_any(ByteView data, const char* encoding, Depth depth) {
 
 }  // namespace rsakit::keys
 
+// Not by read_any(): this looks at every small file that is encrypted, so it must not search.
 bool rsakit::is_public_key_file(ByteView contents) {
     using namespace keys;
     constexpr std::size_t longest = std::size_t{1} << 20;
@@ -150,8 +155,7 @@ bool rsakit::is_public_key_file(ByteView contents) {
             !is_ssh_list(text, found))
             return false;
     }
-    // PKCS#7 may hold a signed document beside its certificates.
     return found.all_sound() && !found.any([](const Entry& entry) {
-        return entry.is_private || formats::starts_with(entry.form, "PKCS#7");
+        return entry.is_private || entry.origin == formats::Origin::bundle;
     });
 }

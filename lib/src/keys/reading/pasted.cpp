@@ -115,6 +115,7 @@ const char* read_run(std::string_view run, std::string_view rest, Depth depth, E
         if (whole) formats::read_binary(whole->der, "base64", again);
         if (!again.all_sound()) continue;
         found = std::move(again);
+        for (Entry& entry : found.all) entry.origin = formats::Origin::bare_digits;
         return whole->end;
     }
     return end_of(run);

@@ -1,6 +1,5 @@
 // One pass from left to right. At each place the first characters say what may start there, and
 // whatever is read is passed over, so no part of the text is read as two things.
-#include "formats/jwk/jwk.hpp"
 #include "formats/numbers/number_text.hpp"
 #include "formats/numbers/records.hpp"
 #include "formats/pem/pem.hpp"
@@ -9,7 +8,7 @@
 #include "formats/text/base64.hpp"
 #include "formats/text/pieces.hpp"
 #include "formats/xml/xml.hpp"
-#include "keys/reading/comments.hpp"
+#include "keys/reading/broken_jwk.hpp"
 #include "keys/reading/pasted.hpp"
 
 namespace rsakit::keys {
@@ -18,6 +17,7 @@ namespace {
 using formats::contains;
 using formats::end_of;
 using formats::Marker;
+using formats::Origin;
 using formats::span;
 using formats::starts_with;
 
@@ -30,6 +30,7 @@ public:
           depth_(depth),
           lines_(text),
           comments_(text),
+          strays_(text),
           last_end_(text.data()),
           json_budget_(4 * text.size() + formats::longest_key_text) {}
 
@@ -40,7 +41,7 @@ public:
         // A program prints numbers beside the key that they describe, or beside its issuers.
         if (found_.all.empty() && listed.empty()) read_numbers(text_);
         if (found_.all.empty() && listed.empty() && depth_.layers == 0) read_short_lines();
-        withdraw_broken_jwks();
+        strays_.withdraw_jwks(found_);
         if (!listed.empty()) comment_out(listed);
         return std::move(found_);
     }
@@ -183,84 +184,17 @@ private:
                 Standing::revoked;
             return keep(std::move(found), word.data(), after.data());
         }
-        if (const char* end = word == "kty" ? read_jwk_in_margins(after) : nullptr) return end;
-        note_jwk_member(word, after);
+        const std::string_view object =
+            word == "kty" ? read_jwk_in_margins(text_, after, found) : "";
+        if (!object.empty()) return keep(std::move(found), object.data(), end_of(object));
+        strays_.note(word, after, comments_);
         return after.data();
-    }
-
-    /// Sound objects are passed over, so a member that turns up here has lost its object.
-    void note_jwk_member(std::string_view word, std::string_view after) {
-        const bool is_key = word == "kty" || word == "x5c";
-        if (!is_key && word != "use" && word != "alg" && word != "key_ops") return;
-        // With no quote around its name or its value it is prose, or YAML that is read as numbers.
-        const std::string_view marks = after.substr(0, after.find_first_not_of(" \t\r\n:\"'["));
-        const bool quoted = marks.find_first_of("\"'") != marks.npos;
-        const bool is_name = is_key || contains(marks, ":") || marks.find_first_of("\"'") == 0;
-        if ((!quoted && word != "x5c") || !is_name || comments_.covers(word.data())) return;
-        if (is_key && !stray_key_) stray_key_ = word.data();
-        if (is_key) return;
-        has_restriction_ = true;
-        const std::string_view value = after.substr(marks.size(), 3);
-        const bool is_prose = word == "use" && value != "sig" && value != "enc";
-        if (!stray_restriction_ && !is_prose && !in_small_object(word.data()))
-            stray_restriction_ = word.data();
-    }
-
-    /// Between braces of its own, a member is part of something else, such as a token's header.
-    bool in_small_object(const char* at) const {
-        const std::size_t offset = span(text_.data(), at).size();
-        const std::size_t reach = std::min(offset, longest_lead);
-        const std::string_view left = text_.substr(offset - reach, reach);
-        const std::string_view right = text_.substr(offset, longest_lead);
-        return left.rfind('{') + 1 > left.rfind('}') + 1 && right.find('}') < right.find('{');
-    }
-
-    /// One that has the mark of a comment or a quoted mail on each of its lines, or else null.
-    const char* read_jwk_in_margins(std::string_view after) {
-        const std::size_t closing = after.substr(0, after.find("kty")).find('}');
-        if (closing == after.npos) return nullptr;
-        const std::size_t opening = span(text_.data(), after.data()).find_last_of("{}");
-        if (opening == after.npos || text_[opening] != '{') return nullptr;
-        SecretBytes object(&text_[opening], &after[closing] + 1);
-        bool in_margin = false;
-        for (std::uint8_t& c : object) {
-            in_margin = c == '\n' ||
-                        (in_margin && (c <= ' ' || c == '#' || c == '/' || c == ';' || c == '>'));
-            if (in_margin) c = ' ';
-        }
-        const formats::json::Extent extent = formats::json::measure(ByteView(object).text());
-        Entries found;
-        if (extent.fault == formats::json::Extent::none)
-            formats::read_jwk({span(extent.start, extent.end)}, found);
-        if (!found.all_sound()) return nullptr;
-        return keep(std::move(found), &text_[opening], &after[closing] + 1);
-    }
-
-    /// What is left of a broken JWK must not be used without its restrictions.
-    void withdraw_broken_jwks() {
-        const auto is_jwk = [](const Entry& entry) {  // Or what is left of its "x5c".
-            return entry.form == formats::jwk_form || entry.form == "X.509 certificate base64";
-        };
-        const char* stray = stray_key_           ? stray_key_
-                            : found_.any(is_jwk) ? stray_restriction_
-                                                 : nullptr;
-        if (stray == nullptr) return;
-        auto& all = found_.all;
-        all.erase(
-            std::remove_if(all.begin(), all.end(),
-                           [](const Entry& entry) { return entry.standing == Standing::live; }),
-            all.end());
-        const bool closed = contains(span(stray, end_of(text_)), "}") || !contains(text_, "{");
-        found_
-            .add(formats::jwk_form, EntryKind::damaged,
-                 closed ? "the JWK is not valid JSON" : formats::key_is_cut_short)
-            .line = lines_.line_of(stray);
     }
 
     void read_numbers(std::string_view part) {
         formats::NumberList list =
             formats::find_numbers(part, [&](const char* at) { return comments_.covers(at); });
-        if (has_restriction_) list.note("use", "?");
+        if (strays_.has_restriction()) list.note("use", "?");
         if (list.read(found_)) found_.all.back().line = lines_.line_of(list.values["n"].data());
     }
 
@@ -291,10 +225,9 @@ private:
     Depth depth_;
     formats::LineCounter lines_;
     Comments comments_;
+    StrayMembers strays_;
     Entries found_;
-    const char* last_end_;  ///< Of the last entry.
-    const char *stray_key_ = nullptr, *stray_restriction_ = nullptr;
-    bool has_restriction_ = false;
+    const char* last_end_;     ///< Of the last entry.
     std::size_t json_budget_;  ///< Characters that tries which fail may still read.
 };
 
@@ -325,7 +258,7 @@ void recover(std::string_view text, Depth depth, Entries& entries) {
     }
     // Joining strings could make one word of a restriction and its value.
     const bool has_key = !entries.all.empty() || found.any([](const Entry& entry) {
-        return entry.is_sound() || entry.form == formats::jwk_form || entry.form == "numbers";
+        return entry.is_sound() || entry.origin == Origin::jwk || entry.origin == Origin::numbers;
     });
     if (!has_key && depth.layers + depth.strings == 0 && text.size() <= formats::longest_key_text) {
         const SecretBytes joined = formats::join_strings(text);
