@@ -8,10 +8,6 @@ namespace {
 
 using Chain = std::vector<Entry*>;
 
-const formats::Lineage& lineage_of(const Entry* certificate, const formats::Lineage& unknown) {
-    return certificate->lineage ? *certificate->lineage : unknown;
-}
-
 /// Makes issuers of those that are not first, provided that one is.
 template <class IsFirst>
 bool keep_first(Chain& chain, IsFirst is_first) {
@@ -29,6 +25,8 @@ void mark_issuers(std::vector<Entry>& entries) {
     std::set<Bytes> private_moduli;
     for (Entry& entry : entries) {
         if (entry.standing != Standing::live) continue;
+        if (entry.certificate && !entry.lineage)
+            entry.lineage = std::make_shared<formats::Lineage>();
         if (entry.certificate) chain.push_back(&entry);
         if (entry.is_private && !entry.key.n.empty()) private_moduli.insert(entry.key.n);
     }
@@ -36,12 +34,11 @@ void mark_issuers(std::vector<Entry>& entries) {
                    [&](const Entry* entry) { return private_moduli.count(entry->key.n) != 0; }))
         return;
 
-    const formats::Lineage unknown;
     // The keys that were certified under each name or key identifier.
     std::map<std::string, std::set<std::string>> issued;
     std::set<std::string> present;
     for (const Entry* entry : chain) {
-        const formats::Lineage& lineage = lineage_of(entry, unknown);
+        const formats::Lineage& lineage = *entry->lineage;
         present.insert({lineage.subject, lineage.key_id});
         if (lineage.self_signed) continue;
         issued[lineage.issuer].insert(lineage.key);
@@ -51,12 +48,12 @@ void mark_issuers(std::vector<Entry>& entries) {
     present.erase("");
     // A chain with a gap in it ends in a certificate whose issuer is absent.
     const bool has_gap = std::any_of(chain.begin(), chain.end(), [&](const Entry* entry) {
-        const formats::Lineage& lineage = lineage_of(entry, unknown);
+        const formats::Lineage& lineage = *entry->lineage;
         return !lineage.self_signed &&
                present.count(lineage.issuer) + present.count(lineage.issuer_key_id) == 0;
     });
     keep_first(chain, [&](const Entry* entry) {
-        const formats::Lineage& lineage = lineage_of(entry, unknown);
+        const formats::Lineage& lineage = *entry->lineage;
         const auto issued_another = [&](const std::string& name) {
             const auto keys = issued.find(name);
             return keys != issued.end() && keys->second.size() > keys->second.count(lineage.key);
@@ -65,11 +62,11 @@ void mark_issuers(std::vector<Entry>& entries) {
     });
 
     const bool lost_leaf = std::any_of(chain.begin(), chain.end(), [&](const Entry* entry) {
-        return entry->key.n.empty() && !lineage_of(entry, unknown).self_signed;
+        return entry->key.n.empty() && !entry->lineage->self_signed;
     });
     if (!has_gap || !lost_leaf) return;
     keep_first(chain, [&](const Entry* entry) {
-        return entry->key.n.empty() || !lineage_of(entry, unknown).is_authority;
+        return entry->key.n.empty() || !entry->lineage->is_authority;
     });
 }
 

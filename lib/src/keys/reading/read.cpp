@@ -1,6 +1,5 @@
 #include "keys/reading/read.hpp"
 
-#include <exception>
 #include <map>
 #include <set>
 #include <tuple>
@@ -41,12 +40,8 @@ void unlock(const Entry& locked, formats::Unlocker& unlocker, Entries& opened) {
     opened.take_at(locked.line, std::move(inside));
 }
 
-struct Opened {
-    std::vector<Entry> all;
-    std::exception_ptr failure;  ///< Set if something is locked, and nothing opened.
-};
-
-Opened open(ByteView contents, KeyPart want, bool commented_too, formats::Unlocker unlocker) {
+/// An audit also opens what is commented out, and goes on when it cannot ask for a passphrase.
+std::vector<Entry> open(ByteView contents, KeyPart want, bool audit, formats::Unlocker unlocker) {
     if (contents.size() > max_key_file_size) {
         formats::refuse("this is too large for a key: the limit is " +
                         std::to_string(max_key_file_size >> 20) + " MiB");
@@ -56,8 +51,8 @@ Opened open(ByteView contents, KeyPart want, bool commented_too, formats::Unlock
         return entry.unlock && (want != KeyPart::public_key || entry.key.n.empty());
     };
     const auto is_live = [](const Entry& entry) { return entry.standing == Standing::live; };
-    commented_too = commented_too || !found.any(is_live);
-    std::exception_ptr failure;
+    const bool commented_too = audit || !found.any(is_live);
+    std::string failure;
     bool opened_some = false;
     if (found.any(is_locked)) {
         for (Entry& entry : std::exchange(found.all, {})) {
@@ -70,9 +65,11 @@ Opened open(ByteView contents, KeyPart want, bool commented_too, formats::Unlock
                         continue;
                     }
                 } catch (const Error& error) {
-                    if (error.code() != ErrorCode::key) throw;
-                    if (!failure) failure = std::current_exception();
+                    if (error.code() != ErrorCode::key &&
+                        !(audit && error.code() == ErrorCode::usage))
+                        throw;
                     entry.problem = error.what();
+                    if (failure.empty()) failure = entry.problem;
                 }
                 entry.encrypted = true;
                 if (entry.key.n.empty()) entry.kind = EntryKind::unopened;
@@ -81,125 +78,105 @@ Opened open(ByteView contents, KeyPart want, bool commented_too, formats::Unlock
         }
     }
     if (found.all.empty()) formats::refuse(describe_keyless(contents, found.hint));
-    return {std::move(found.all), opened_some ? nullptr : failure};
+    // Among public keys, one that stays locked is an unusable entry like any other.
+    if (!failure.empty() && !opened_some && !audit && want != KeyPart::public_key)
+        formats::refuse(failure);
+    return std::move(found.all);
 }
 
-/// The places of the entries that are one key with one standing, for each key that has several.
-std::vector<std::vector<std::size_t>> repeats(const std::vector<Entry>& all, bool any_standing) {
-    const auto identity = [&](std::size_t i) {
-        const Entry& entry = all[i];
-        return std::tuple(ByteView(entry.key.n).text(), ByteView(entry.key.e).text(),
-                          any_standing ? Standing::live : entry.standing,
-                          !any_standing && entry.audit_only);
-    };
-    std::map<decltype(identity(0)), std::vector<std::size_t>> places;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        if (!all[i].key.n.empty()) places[identity(i)].push_back(i);
-    }
-    std::vector<std::vector<std::size_t>> groups;
-    for (auto& [key, group] : places) {
-        if (group.size() > 1) groups.push_back(std::move(group));
-    }
-    return groups;
-}
+using Group = std::vector<Entry*>;
 
 /// A private form if there is one, a usable one if there is, and a certificate last.
-Entry best_form(const std::vector<Entry>& all, const std::vector<std::size_t>& group) {
-    const auto merit = [&](std::size_t i) {
-        return std::tuple(all[i].is_private, all[i].problem.empty(), !all[i].certificate);
+Entry best_form(const Group& group) {
+    const auto merit = [](const Entry* entry) {
+        return std::tuple(entry->is_private, entry->problem.empty(), !entry->certificate);
     };
-    Entry best = all[*std::max_element(group.begin(), group.end(),
-                                       [&](auto a, auto b) { return merit(a) < merit(b); })];
+    Entry best = **std::max_element(group.begin(), group.end(),
+                                    [&](auto a, auto b) { return merit(a) < merit(b); });
     // Of several certificates, the one that lasts longest speaks for the key.
-    for (const std::size_t i : group) {
-        if (all[i].not_after <= best.not_after) continue;
-        best.not_before = all[i].not_before;
-        best.not_after = all[i].not_after;
-        best.certificate_der = all[i].certificate_der;
+    for (const Entry* entry : group) {
+        if (entry->not_after <= best.not_after) continue;
+        best.not_before = entry->not_before;
+        best.not_after = entry->not_after;
+        best.certificate_der = entry->certificate_der;
     }
     return best;
 }
 
-/// A certificate's name is its holder's, so it does not make the key another member.
-bool is_labelled(const Entry& entry) {
-    return entry.name_is_kid || entry.restricts() || (!entry.certificate && !entry.name.empty());
-}
-
-void erase_marked(std::vector<Entry>& all, const std::vector<bool>& marked) {
-    all.erase(std::remove_if(all.begin(), all.end(),
-                             [&](const Entry& entry) {
-                                 return marked[static_cast<std::size_t>(&entry - all.data())];
-                             }),
-              all.end());
+/// Calls `merge` for each key that stands several times, with one standing unless this is an audit.
+/// It is given their entries and their best form, and returns those that go.
+template <class Merge>
+void merge_repeats(std::vector<Entry>& all, bool audit, Merge merge) {
+    std::map<std::tuple<std::string_view, std::string_view, Standing, bool>, Group> groups;
+    for (Entry& entry : all) {
+        if (entry.key.n.empty()) continue;
+        groups[{ByteView(entry.key.n).text(), ByteView(entry.key.e).text(),
+                audit ? Standing::live : entry.standing, !audit && entry.audit_only}]
+            .push_back(&entry);
+    }
+    std::set<const Entry*> gone;
+    for (const auto& [key, group] : groups) {
+        if (group.size() == 1) continue;
+        for (const Entry* entry : merge(group, best_form(group))) gone.insert(entry);
+    }
+    const auto goes = [&](const Entry& entry) { return gone.count(&entry) != 0; };
+    all.erase(std::remove_if(all.begin(), all.end(), goes), all.end());
 }
 
 /// Leaves one entry for each name and set of restrictions that a key has, in the best of its forms.
 /// A form with neither adds none, which would lift the restrictions of the others.
-void merge_repeats(std::vector<Entry>& all, KeyPart want) {
-    std::vector<bool> merged(all.size());
-    for (const std::vector<std::size_t>& group : repeats(all, false)) {
-        const Entry best = best_form(all, group);
-        std::set<
-            std::tuple<std::string, std::string, std::string, std::string, decltype(best.key_ops)>>
-            labels;
-        for (const std::size_t i : group) {
-            Entry& entry = all[i];
-            merged[i] =
-                !is_labelled(entry) ||
-                !labels.emplace(entry.name, entry.hosts, entry.alg, entry.use, entry.key_ops)
-                     .second;
-            if (merged[i]) continue;
-            const KeyInfo label = std::exchange(entry, best);
-            static_cast<KeyUses&>(entry) = label;
-            std::tie(entry.line, entry.name, entry.hosts, entry.name_is_kid) =
-                std::tie(label.line, label.name, label.hosts, label.name_is_kid);
-            if (want == KeyPart::public_key || !best.is_private) entry.form = label.form;
+Group keep_each_label(const Group& group, const Entry& best, KeyPart want) {
+    std::set<std::tuple<std::string, std::string, std::string, std::string, decltype(best.key_ops)>>
+        labels;
+    Group gone;
+    for (Entry* entry : group) {
+        // A certificate's name is its holder's, so it does not make the key another member.
+        const bool labelled = entry->name_is_kid || entry->restricts() ||
+                              (!entry->certificate && !entry->name.empty());
+        if (!labelled ||
+            !labels.emplace(entry->name, entry->hosts, entry->alg, entry->use, entry->key_ops)
+                 .second) {
+            gone.push_back(entry);
+            continue;
         }
-        if (!labels.empty()) continue;
-        all[group[0]] = best;
-        merged[group[0]] = false;
+        const KeyInfo label = std::exchange(*entry, best);
+        static_cast<KeyUses&>(*entry) = label;
+        std::tie(entry->line, entry->name, entry->hosts, entry->name_is_kid) =
+            std::tie(label.line, label.name, label.hosts, label.name_is_kid);
+        if (want == KeyPart::public_key || !best.is_private) entry->form = label.form;
     }
-    erase_marked(all, merged);
+    if (!labels.empty()) return gone;
+    *group[0] = best;
+    return {group.begin() + 1, group.end()};
 }
 
 }  // namespace
 
 std::vector<Entry> read_entries(ByteView contents, KeyPart want, const PassphraseSource& passphrase,
                                 double cost_share) {
-    Opened opened = open(contents, want, false, formats::Unlocker(passphrase, cost_share));
-    // Among public keys, one that stays locked is an unusable entry like any other.
-    if (opened.failure && want != KeyPart::public_key) std::rethrow_exception(opened.failure);
-    if (opened.all.size() > 1) {
-        mark_issuers(opened.all);
-        merge_repeats(opened.all, want);
-    }
-    return std::move(opened.all);
+    std::vector<Entry> all = open(contents, want, false, formats::Unlocker(passphrase, cost_share));
+    if (all.size() == 1) return all;
+    mark_issuers(all);
+    merge_repeats(all, false, [&](const Group& group, const Entry& best) {
+        return keep_each_label(group, best, want);
+    });
+    return all;
 }
 
 std::vector<Entry> inventory(ByteView contents, KeyPart want, const PassphraseSource& passphrase) {
-    const PassphraseSource source = [&] {
-        if (!passphrase) formats::refuse("the key is encrypted, and no passphrase was given");
-        try {
-            return passphrase();
-        } catch (const Error& error) {
-            if (error.code() != ErrorCode::usage) throw;
-            formats::refuse(error.what());
-        }
-    };
-    std::vector<Entry> all = open(contents, want, true, formats::Unlocker(source)).all;
-    std::vector<bool> merged(all.size());
+    std::vector<Entry> all = open(contents, want, true, formats::Unlocker(passphrase));
     // What is damaged in a comment is most likely prose, or a key that was shortened to name it.
-    for (std::size_t i = 0; i < all.size(); ++i)
-        merged[i] = all[i].kind == EntryKind::damaged && all[i].standing == Standing::commented;
-    for (const std::vector<std::size_t>& group : repeats(all, true)) {
-        all[group[0]].key = best_form(all, group).key;
-        for (const std::size_t i : group) {
-            merged[i] = i != group[0];
-            if (merged[i]) all[group[0]].repeats.push_back(all[i]);
-        }
-    }
-    erase_marked(all, merged);
+    const auto is_remark = [](const Entry& entry) {
+        return entry.kind == EntryKind::damaged && entry.standing == Standing::commented;
+    };
+    all.erase(std::remove_if(all.begin(), all.end(), is_remark), all.end());
     if (all.empty()) formats::refuse(describe_keyless(contents, {}));
+    merge_repeats(all, true, [](const Group& group, const Entry& best) {
+        Group later(group.begin() + 1, group.end());
+        group[0]->key = best.key;
+        for (const Entry* entry : later) group[0]->repeats.push_back(*entry);
+        return later;
+    });
     return all;
 }
 
