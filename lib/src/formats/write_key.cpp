@@ -2,7 +2,7 @@
 
 #include "formats/der/asn1.hpp"
 #include "formats/jwk/jwk.hpp"
-#include "formats/numbers/number_text.hpp"
+#include "formats/numbers/numbers.hpp"
 #include "formats/pem/pem.hpp"
 #include "formats/ssh/ssh.hpp"
 #include "formats/text/base64.hpp"

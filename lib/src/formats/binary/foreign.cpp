@@ -1,7 +1,7 @@
 // One table of the keys, signatures and ciphertexts of other programs. A row knows only how its
 // format starts. Raw RSA blocks are looked up too, so no row may match random bytes more often than
 // about once in ten million.
-#include "formats/binary/foreign.hpp"
+#include "formats/binary/binary.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,6 @@
 #include "formats/der/asn1.hpp"
 #include "formats/text/big_endian.hpp"
 #include "formats/text/text.hpp"
-#include "formats/text/transcode.hpp"
 
 namespace rsakit::formats {
 namespace {

@@ -5,7 +5,6 @@
 #include "formats/der/der.hpp"
 #include "formats/entry/entry.hpp"
 #include "formats/text/text.hpp"
-#include "formats/text/transcode.hpp"
 
 namespace rsakit::formats {
 namespace {

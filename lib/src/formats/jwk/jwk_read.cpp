@@ -2,7 +2,7 @@
 
 #include "formats/der/asn1.hpp"
 #include "formats/jwk/jwk.hpp"
-#include "formats/numbers/base64_number.hpp"
+#include "formats/numbers/numbers.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/big_endian.hpp"
 #include "formats/text/text.hpp"

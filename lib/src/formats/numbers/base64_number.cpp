@@ -1,11 +1,10 @@
-#include "formats/numbers/base64_number.hpp"
+#include "formats/numbers/numbers.hpp"
 
 #include <algorithm>
 
 #include <rsakit/wording.hpp>
 
 #include "formats/der/der.hpp"
-#include "formats/entry/entry.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/big_endian.hpp"
 #include "formats/text/text.hpp"

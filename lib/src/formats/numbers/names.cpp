@@ -1,5 +1,4 @@
-#include "formats/text/big_endian.hpp"
-
+#include "formats/numbers/numbers.hpp"
 #include "formats/text/text.hpp"
 
 namespace rsakit::formats {

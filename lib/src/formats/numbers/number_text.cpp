@@ -1,13 +1,12 @@
-#include "formats/numbers/number_text.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include <rsakit/wording.hpp>
 
+#include "formats/numbers/numbers.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/big_endian.hpp"
-#include "formats/text/decimal.hpp"
 #include "formats/text/text.hpp"
 
 namespace rsakit::formats {

@@ -1,9 +1,8 @@
-#include "formats/numbers/records.hpp"
 
+#include "formats/numbers/numbers.hpp"
 #include "formats/ssh/ssh.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/big_endian.hpp"
-#include "formats/text/decimal.hpp"
 #include "formats/text/text.hpp"
 
 namespace rsakit::formats {

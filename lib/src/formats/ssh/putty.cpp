@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/binary/foreign.hpp"
 #include "formats/ssh/ssh.hpp"
 #include "formats/text/base64.hpp"
 #include "formats/text/big_endian.hpp"
@@ -42,7 +41,9 @@ void read_key(std::string_view text, Entry& found) {
     read_ssh_public(read_blob(text, "Public-Lines:", after_public), found);
     if (found.kind != EntryKind::rsa) return;
     if (found.encrypted) {
-        found.problem = encrypted_putty_key;
+        found.problem =
+            "this is an encrypted PuTTY key; convert it with `puttygen FILE -O private-openssh-new "
+            "-o NEW`";
         return;
     }
     const SecretBytes private_blob = read_blob(text, "Private-Lines:", last_header);

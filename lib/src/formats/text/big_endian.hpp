@@ -49,8 +49,4 @@ inline constexpr PrivateNumber private_numbers[] = {
     {&KeyNumbers::d, "d"},   {&KeyNumbers::p, "p"},   {&KeyNumbers::q, "q"},
     {&KeyNumbers::dp, "dp"}, {&KeyNumbers::dq, "dq"}, {&KeyNumbers::qinv, "qi"}};
 
-/// The number that other programs' label stands for, in any case: "n" for "Modulus". The result is
-/// a JWK's name, "r3" to "r5" for the later primes, or empty.
-std::string number_named(std::string_view label);
-
 }  // namespace rsakit::formats

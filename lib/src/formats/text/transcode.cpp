@@ -1,4 +1,4 @@
-#include "formats/text/transcode.hpp"
+#include "formats/text/text.hpp"
 
 #include <iconv.h>
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "formats/numbers/base64_number.hpp"
+#include "formats/numbers/numbers.hpp"
 #include "formats/text/big_endian.hpp"
 #include "formats/text/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "keys/reading/chains.hpp"
+#include "keys/reading/detect.hpp"
 
 #include <map>
 #include <set>

@@ -3,7 +3,6 @@
 #include "keys/reading/detect.hpp"
 
 #include "formats/binary/binary.hpp"
-#include "formats/binary/foreign.hpp"
 #include "formats/jwk/jwk.hpp"
 #include "formats/pem/pem.hpp"
 #include "formats/ssh/ssh_line.hpp"

@@ -30,4 +30,9 @@ void read_json(const formats::json::Extent& value, formats::LineCounter& lines, 
 /// SSH lines that were taken out of that text, and a comment around one of them applies to it.
 void recover(std::string_view text, Depth depth, Entries& entries);
 
+/// A chain stands for its first certificate: the one with a private key in the file, or else the
+/// one that issued none of the others. The rest become issuers. Where the first cannot be used and
+/// its issuer is not known, any authority may be above it.
+void mark_issuers(std::vector<Entry>& entries);
+
 }  // namespace rsakit::keys

@@ -2,8 +2,7 @@
 #include <utility>
 
 #include "formats/jwk/jwk.hpp"
-#include "formats/numbers/number_text.hpp"
-#include "formats/text/big_endian.hpp"
+#include "formats/numbers/numbers.hpp"
 #include "formats/text/pieces.hpp"
 #include "keys/reading/detect.hpp"
 

@@ -7,7 +7,6 @@
 #include <rsakit/wording.hpp>
 
 #include "formats/entry/unlocker.hpp"
-#include "keys/reading/chains.hpp"
 #include "keys/reading/detect.hpp"
 
 namespace rsakit::keys {

@@ -1,7 +1,6 @@
 // One pass from left to right. At each place the first characters say what may start there, and
 // whatever is read is passed over, so no part of the text is read as two things.
-#include "formats/numbers/number_text.hpp"
-#include "formats/numbers/records.hpp"
+#include "formats/numbers/numbers.hpp"
 #include "formats/pem/pem.hpp"
 #include "formats/ssh/putty.hpp"
 #include "formats/ssh/ssh_line.hpp"

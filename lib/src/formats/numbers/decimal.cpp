@@ -1,4 +1,4 @@
-#include "formats/text/decimal.hpp"
+#include "formats/numbers/numbers.hpp"
 
 #include <algorithm>
 
