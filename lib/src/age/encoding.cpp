@@ -43,14 +43,13 @@ SecretBytes unwrap(ByteView contents) {
     std::vector<SecretBytes> readings;
     if (const std::size_t begin = text.find(armor_begin); begin != none) {
         text.remove_prefix(begin + armor_begin.size());
-        const std::size_t end = text.find("--");
-        const std::vector<ByteView> words = base64_words(text.substr(0, end));
-        readings = {decode_by_columns(text.substr(0, end), 1).value_or(SecretBytes()),
-                    decode_words(words), decode_words(without_margins(words))};
+        text = text.substr(0, text.find("--"));
+        readings = {decode_by_columns(text, 1).value_or(SecretBytes()), decode_words(text),
+                    decode_words(without_margins(text))};
     } else {
         const SecretBytes digits = only_digits(text);
         readings = {
-            decode_words({digits}),
+            decode_words(digits),
             decode_hex(ByteView(digits).subview(0, digits.size() / 2 * 2)).value_or(SecretBytes())};
     }
     for (SecretBytes& reading : readings) {

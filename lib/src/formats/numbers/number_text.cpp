@@ -68,7 +68,7 @@ std::string_view value_at(std::string_view text) {
 enum class Radix { decimal, hex, base64 };
 
 SecretBytes without_separators(std::string_view value) {
-    SecretBytes digits = join(base64_words(value.substr(0, value.find('('))));
+    SecretBytes digits = only_digits(value.substr(0, value.find('(')));
     if (starts_with(digits, "0x") || starts_with(digits, "0X"))
         digits.erase(digits.begin(), digits.begin() + 2);
     return digits;

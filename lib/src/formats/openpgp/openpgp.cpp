@@ -69,7 +69,7 @@ void read_armored_openpgp(std::string_view body, Entries& entries) {
     // Headers end with the line of the last colon, and "=" is padding or starts the checksum.
     if (const std::size_t colon = body.rfind(':'); colon != std::string_view::npos)
         body.remove_prefix(colon + first_line(body.substr(colon)).size());
-    read_openpgp(decode_words(base64_words(body.substr(0, body.find('=')))), entries);
+    read_openpgp(decode_words(body.substr(0, body.find('='))), entries);
 }
 
 }  // namespace rsakit::formats

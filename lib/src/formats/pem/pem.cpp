@@ -20,20 +20,19 @@ constexpr auto none = std::string_view::npos;
 /// `header` is what follows "DEK-Info:": a cipher's name, a comma, the IV in hex, and the body.
 void read_encrypted_body(std::string_view header, Entries& entries) {
     entries.add("PKCS#1 PEM", true, [&](Entry& found) {
-        std::vector<ByteView> words = base64_words(header);
-        if (words.size() < 2) refuse(key_is_cut_short);
-        const std::string cipher(words[0].text().substr(0, 40));
+        const std::string_view name = first_base64_word(header).text();
+        const std::string cipher(name.substr(0, 40));
         // The body follows the IV directly if the line ends were removed.
         const std::size_t block_size = starts_with(cipher, "DES") ? 8 : 16;
-        const ByteView iv_digits = words[1].subview(0, 2 * block_size);
+        const ByteView iv_digits =
+            first_base64_word(span(end_of(name), end_of(header))).subview(0, 2 * block_size);
+        if (iv_digits.empty()) refuse(key_is_cut_short);
         const auto iv = decode_hex(iv_digits);
         if (!iv || iv->empty()) refuse("the key's DEK-Info line is damaged");
-        words[0] = {};
-        words[1] = words[1].subview(iv_digits.size());
         // Nothing in a ciphertext could tell two readings apart, but columns do not fit by chance.
-        const auto in_columns =
-            decode_by_columns(span(end_of(iv_digits.text()), end_of(header)), 2);
-        const SecretBytes data = in_columns ? *in_columns : decode_words(words);
+        const std::string_view body = span(end_of(iv_digits.text()), end_of(header));
+        const auto in_columns = decode_by_columns(body, 2);
+        const SecretBytes data = in_columns ? *in_columns : decode_words(body);
         const bool chained = cipher.find("CBC") != none;
         if (data.empty() || (chained && data.size() % iv->size() != 0)) refuse(key_is_cut_short);
         found.unlock = [cipher, iv = *iv, data](Unlocker& unlocker, Entries& into) {

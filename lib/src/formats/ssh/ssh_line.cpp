@@ -170,17 +170,16 @@ Standing ssh_standing(std::string_view lead) {
 }
 
 bool starts_ssh_blob(std::string_view text) {
-    return starts_with(text, "AAAA") &&
-           starts_like_ssh_public(decode_words(base64_words(text.substr(0, 48))));
+    return starts_with(text, "AAAA") && starts_like_ssh_public(decode_words(text.substr(0, 48)));
 }
 
 // Only the place where the digits end can show that some were added to the modulus, or that the
 // text after a cut key has completed it.
 const char* read_ssh_words(std::string_view text, Entry& found) {
-    const std::vector<ByteView> words = base64_words(text.substr(0, longest_key_text));
-    std::size_t digits = divide_up(8 * read_ssh_public(decode_words(words), found), 6);
-    if (digits == 0) return end_of(words.front().text());
-    for (const ByteView word : words) {
+    text = text.substr(0, longest_key_text);
+    std::size_t digits = divide_up(8 * read_ssh_public(decode_words(text), found), 6);
+    if (digits == 0) return end_of(first_base64_word(text).text());
+    for (const ByteView word : base64_words(text)) {
         if (digits == word.size()) return end_of(word.text());
         if (digits < word.size()) break;
         digits -= word.size();

@@ -123,17 +123,18 @@ std::optional<SecretBytes> decode_base64(ByteView text) {
     return pack_base64(text, false);
 }
 
-SecretBytes join(const std::vector<ByteView>& words) {
-    std::size_t size = 0;
-    for (const ByteView word : words) size += word.size();
+SecretBytes only_digits(ByteView text) {
     SecretBytes digits;
-    digits.reserve(size);
-    for (const ByteView word : words) append(digits, word);
+    digits.reserve(text.size());
+    for (ByteView word; !(word = first_base64_word(text)).empty();) {
+        append(digits, word);
+        text = span(end_of(word.text()), end_of(text.text()));
+    }
     return digits;
 }
 
-SecretBytes decode_words(const std::vector<ByteView>& words) {
-    return *decode_base64(join(words));
+SecretBytes decode_words(ByteView text) {
+    return *decode_base64(only_digits(text));
 }
 
 std::optional<SecretBytes> decode_whole_base64(ByteView text) {

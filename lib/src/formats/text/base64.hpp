@@ -28,9 +28,9 @@ std::size_t count_base64_digits(ByteView text) noexcept;
 ByteView first_base64_word(ByteView text) noexcept;
 /// All the runs.
 std::vector<ByteView> base64_words(ByteView text);
-SecretBytes join(const std::vector<ByteView>& words);
-/// Such runs, joined and decoded.
-SecretBytes decode_words(const std::vector<ByteView>& words);
+/// All the digits, whatever stands between them.
+SecretBytes only_digits(ByteView text);
+SecretBytes decode_words(ByteView text);  ///< The same, decoded.
 
 /// With `columns`, every line ends in a newline, the last one too.
 SecretBytes encode_base64(ByteView data, Base64 style = Base64::padded, std::size_t columns = 0);

@@ -27,16 +27,6 @@ std::optional<SecretBytes> decode_lines(std::string_view body, std::size_t width
 
 }  // namespace
 
-SecretBytes only_digits(ByteView text) {
-    SecretBytes digits;
-    digits.reserve(text.size());
-    for (ByteView word; !(word = first_base64_word(text)).empty();) {
-        append(digits, word);
-        text = span(end_of(word.text()), end_of(text.text()));
-    }
-    return digits;
-}
-
 SecretBytes join_strings(ByteView contents) {
     SecretBytes joined;
     std::string_view text = contents.text();
@@ -63,19 +53,21 @@ std::optional<SecretBytes> decode_byte_list(std::string_view text) {
     return decode_hex(digits);
 }
 
-std::vector<ByteView> without_margins(const std::vector<ByteView>& words) {
+SecretBytes without_margins(ByteView body, std::size_t shortest_last) {
+    const std::vector<ByteView> words = base64_words(body);
     std::size_t width = 0;
     for (const ByteView word : words) width = std::max(width, word.size());
-    std::vector<ByteView> lines;
+    SecretBytes lines;
     std::size_t last = 0;
     std::size_t step = 1;
     for (std::size_t i = 0; i < words.size(); ++i) {
         if (words[i].size() != width) continue;
         if (!lines.empty()) step = i - last;
         last = i;
-        lines.push_back(words[i]);
+        append(lines, words[i]);
     }
-    if (last + step < words.size()) lines.push_back(words[last + step]);
+    if (last + step < words.size() && words[last + step].size() >= shortest_last)
+        append(lines, words[last + step]);
     return lines;
 }
 

@@ -4,7 +4,6 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include <rsakit/bytes.hpp>
 
@@ -14,18 +13,16 @@ namespace rsakit::formats {
 /// many times its memory.
 inline constexpr std::size_t longest_key_text = std::size_t{1} << 20;
 
-/// All the digits of base64 in a text.
-SecretBytes only_digits(ByteView text);
-
 /// The text with adjacent quoted strings made one, as DNS and programming languages do.
 SecretBytes join_strings(ByteView text);
 
 /// Hex in a list of bytes: "{0x30, 0x82}" or "30-82".
 std::optional<SecretBytes> decode_byte_list(std::string_view text);
 
-/// The words of a body whose every line has the same extras around it, such as a line number, a
-/// log's prefix or the `" +` of source code: those of the full width, and the one in step after.
-std::vector<ByteView> without_margins(const std::vector<ByteView>& words);
+/// The digits of a body whose every line has the same extras around it, such as a line number, a
+/// log's prefix or the `" +` of source code: the words of the full width, and the one in step after
+/// them, unless that is shorter than `shortest_last`.
+SecretBytes without_margins(ByteView body, std::size_t shortest_last = 0);
 
 /// A body of full lines whose every line end became the same few characters, which may be digits
 /// themselves: a shell leaves "n" of "\n". `leading` such ends stand before it, and one after.

@@ -79,19 +79,16 @@ Bytes decode_literal(std::string_view text) {
 
 /// The first reading of some text that has the size, or else the plain one.
 Bytes decode_field(std::string_view field, std::size_t size) {
-    const std::vector<ByteView> words = base64_words(field);
     const Bytes plain = decode_digits(field);
-    std::vector<ByteView> lines = without_margins(words);
-    const Bytes in_margins = decode_digits(join(lines));
+    const Bytes in_margins = decode_digits(without_margins(field));
     // A short word after the full lines may be no part of them.
-    if (!lines.empty() && lines.back().size() < std::min(lines.front().size(), shortest_block))
-        lines.pop_back();
+    const Bytes full_lines = decode_digits(without_margins(field, shortest_block));
     for (const Bytes& reading :
-         {plain, in_margins, decode_digits(join(lines)), decode_digits(spaces_as_plus(field)),
+         {plain, in_margins, full_lines, decode_digits(spaces_as_plus(field)),
           decode_digits(spaces_as_plus(trim(field))), decode_digits(plain)}) {
         if (reading.size() == size) return reading;
     }
-    return plain.empty() ? Bytes() : words.size() > 1 ? in_margins : plain;
+    return plain.empty() ? Bytes() : base64_words(field).size() > 1 ? in_margins : plain;
 }
 
 /// The one value in a record such as JSON, a header or a URL. Of several, the one that is named as
@@ -145,7 +142,7 @@ rsakit::Bytes rsakit::decode_block(ByteView contents, std::size_t key_bits) {
     const bool is_other = contains(text, "kty") && contains(text, "AQAB");
     if (!is_other && !contains(text, "Modulus") && describe_foreign(contents).empty()) {
         const Bytes value = find_value(text, modulus_bytes);
-        const Bytes cloudfront = find_value(from_cloudfront(text), modulus_bytes);
+        Bytes cloudfront = find_value(from_cloudfront(text), modulus_bytes);
         // With each "~" dropped and its padding taken for digits, it can have the size too.
         if (cloudfront.size() == modulus_bytes && contains(text, "~")) return cloudfront;
         for (const Bytes& reading :

@@ -157,16 +157,14 @@ Entries read_pasted_block(std::string_view label, std::string_view body) {
     Entries found;
     formats::read_pem_block(label, body, found);
     if (found.all_sound() || contains(label, "SSH2") || contains(label, "PGP")) return found;
-    if (found.all.empty())
-        formats::read_binary(*formats::decode_base64(formats::only_digits(body)), "PEM", found);
+    if (found.all.empty()) formats::read_binary(formats::decode_words(body), "PEM", found);
     const auto try_reading = [&](const std::optional<SecretBytes>& data) {
         Entries again;
         if (data) formats::read_binary(*data, "PEM", again);
         if (again.all_sound()) found = std::move(again);
     };
     body = body.substr(0, formats::longest_key_text);
-    if (!found.all_sound())
-        try_reading(formats::decode_words(formats::without_margins(formats::base64_words(body))));
+    if (!found.all_sound()) try_reading(formats::decode_base64(formats::without_margins(body)));
     if (!found.all_sound()) try_reading(formats::decode_by_columns(body, 1));
     if (!found.all_sound())
         try_reading(formats::decode_base64(formats::spaces_as_plus(formats::trim(body))));
