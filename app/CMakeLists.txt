@@ -12,22 +12,22 @@ compile_by_folder(rsakit_everyday ${sources})
 
 add_subdirectory(provider)
 
-# The lab, and the list of all commands: everything but main, so that tests can link it.
+# The lab, and the list of all commands: everything but main, so that tests can link it. Most of it
+# lays out text, and compiles a third faster at -O1. What computes or times is a target of its own.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lab/*.cpp)
-add_library(rsakit_app STATIC help.cpp program.cpp ${sources})
-target_include_directories(rsakit_app PUBLIC lab)
-target_link_libraries(rsakit_app PUBLIC rsakit_everyday rsakit_internal
-                                 PRIVATE OpenSSL::Crypto nlohmann_json::nlohmann_json
-                                         rsakit_provider_command ${CMAKE_DL_LIBS})
-compile_by_folder(rsakit_app ${sources})
-
-# Most of the lab lays out text, and compiles a third faster at -O1. What computes or times is spared.
-if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  target_compile_options(rsakit_app PRIVATE -O1)
-  file(GLOB hot CONFIGURE_DEPENDS lab/check/*.cpp lab/bench/timing/*.cpp lab/bench/ifma_floor.cpp
-                                  lab/bench/leakage.cpp)
-  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
-endif()
+file(GLOB hot CONFIGURE_DEPENDS lab/check/*.cpp lab/bench/timing/*.cpp lab/bench/ifma_floor.cpp
+                                lab/bench/leakage.cpp)
+list(REMOVE_ITEM sources ${hot})
+add_library(rsakit_hot OBJECT ${hot})
+add_library(rsakit_app STATIC help.cpp program.cpp ${sources} $<TARGET_OBJECTS:rsakit_hot>)
+foreach(target rsakit_hot rsakit_app)
+  target_include_directories(${target} PUBLIC lab)
+  target_link_libraries(${target} PUBLIC rsakit_everyday rsakit_internal
+                                  PRIVATE OpenSSL::Crypto nlohmann_json::nlohmann_json
+                                          rsakit_provider_command ${CMAKE_DL_LIBS})
+  compile_by_folder(${target} ${hot} ${sources})
+endforeach()
+target_compile_options(rsakit_app PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(rsakit_app PRIVATE ${common_headers} <fmt/format.h>)
 
 # The papers' figures are compiled in, as one string.

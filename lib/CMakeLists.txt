@@ -7,6 +7,15 @@ add_library(rsakit::rsakit ALIAS rsakit)
 set_target_properties(rsakit PROPERTIES POSITION_INDEPENDENT_CODE ON
                                         CXX_VISIBILITY_PRESET hidden)
 target_precompile_headers(rsakit REUSE_FROM rsakit_common_headers)
+# The arithmetic stays in single objects, between which the audit plants its faults. So does each
+# source that marks a secret, since the audit compiles it again.
+foreach(source IN LISTS sources)
+  file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR}/src ${source})
+  file(STRINGS ${source} marks REGEX classify)
+  if(path MATCHES "^(age|ec|exp|formats|inspect|keys)/" AND NOT marks)
+    compile_by_folder(rsakit ${source})
+  endif()
+endforeach()
 target_compile_features(rsakit PUBLIC cxx_std_17)
 target_include_directories(rsakit
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

@@ -4,6 +4,7 @@ add_library(rsakit_c_functions OBJECT ${sources})
 set_target_properties(rsakit_c_functions PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(rsakit_c_functions PRIVATE ../include)
 target_precompile_headers(rsakit_c_functions REUSE_FROM rsakit_common_headers)
+compile_by_folder(rsakit_c_functions ${sources})
 target_sources(rsakit PRIVATE $<TARGET_OBJECTS:rsakit_c_functions>)
 
 # The number in the soname changes only if the ABI breaks.

@@ -13,7 +13,7 @@ endfunction()
 
 # The sources of a folder are compiled as one, so its files must not give two things one name. A
 # source with options of its own stays apart.
-option(RSAKIT_UNITY "Compile each folder of the program as one source" ON)
+option(RSAKIT_UNITY "Compile most folders as one source each" ON)
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${RSAKIT_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)

@@ -146,7 +146,7 @@ TEST_CASE("no edit of a JWK's punctuation loses a restriction and still loads") 
         const std::string limit =
             pick(seeded, {R"("use": "enc")", R"("key_ops": ["encrypt"])", R"("alg": "RSA-OAEP")"});
         std::string text = round % 2 == 0
-                               ? "{\n  " + limit + "," + numbers
+                               ? ("{\n  " + limit).append(",").append(numbers)
                                : "{" + replace_all(numbers, "\n}", ",\n  " + limit + "\n}");
         if (round % 3 == 0) text = "{\"keys\": [" + text.append("]}\n");
         if (round % 5 == 0) text.insert(0, "The key is:\n");
@@ -237,6 +237,7 @@ TEST_CASE("every entry is accounted for") {
     REQUIRE(set.named("h2").only().line == 2);
     using Row = std::tuple<std::size_t, std::string, EntryKind, Standing, Exclusion>;
     std::vector<Row> rows;
+    rows.reserve(set.excluded.size());
     for (const ExcludedKey& key : set.excluded)
         rows.emplace_back(key.line, key.name, key.kind, key.standing, key.why);
     REQUIRE(rows ==
@@ -277,7 +278,7 @@ TEST_CASE("a key in a comment can be taken out, and counts for nothing") {
                   pem(1));
             require_refused("commented out", {text}, Operation::verify);
             for (const std::string& live : {pem(2), jwk(2, "\"x\":1"), ssh(2)})
-                CHECK(read({text + "\n" + live})
+                CHECK(read({(text + "\n").append(live)})
                           .members_for(Operation::encrypt)
                           .only()
                           .public_key.to_pem() == pem(2));
@@ -288,8 +289,8 @@ TEST_CASE("a key in a comment can be taken out, and counts for nothing") {
 TEST_CASE("a revocation holds in every file, and one that cannot be read stops the set") {
     const std::string revoked = "@revoked * " + ssh(1) + "\n@revoked * " + ed25519 + "\n";
     const std::string team = pem(1) + ed25519 + "\n" + ssh(2) + " good\n";
-    for (const Names& files :
-         {Names{revoked, team}, {team, revoked}, {team + "\xef\xbb\xbf" + revoked}})
+    const std::string joined = team + "\xef\xbb\xbf" + revoked;
+    for (const Names& files : {Names{revoked, team}, {team, revoked}, {joined}})
         REQUIRE(members(files, Operation::encrypt) == Names{"good"});
     REQUIRE(members({"# @revoked * " + ssh(2) + "\n" + ssh(2) + " good"}, Operation::verify) ==
             Names{"good"});

@@ -12,9 +12,9 @@ namespace {
 constexpr std::string_view armor_end = "-----END AGE ENCRYPTED FILE-----";
 constexpr std::string_view alphabet =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-constexpr std::size_t columns = 64;
-constexpr std::size_t line_bytes = columns / 4 * 3;
-constexpr std::size_t longest_line = 1024;
+constexpr std::size_t armor_columns = 64;
+constexpr std::size_t line_bytes = armor_columns / 4 * 3;
+constexpr std::size_t longest_armor_line = 1024;
 
 /// All ones for what is no digit.
 constexpr auto digit_values = [] {
@@ -26,7 +26,7 @@ constexpr auto digit_values = [] {
 }();
 
 void encode_line(const std::uint8_t* bytes, char* line) noexcept {
-    for (std::size_t group = 0; group < columns / 4; ++group, bytes += 3, line += 4) {
+    for (std::size_t group = 0; group < armor_columns / 4; ++group, bytes += 3, line += 4) {
         const std::uint32_t bits =
             std::uint32_t{bytes[0]} << 16 | std::uint32_t{bytes[1]} << 8 | bytes[2];
         line[0] = alphabet[bits >> 18];
@@ -40,7 +40,7 @@ void encode_line(const std::uint8_t* bytes, char* line) noexcept {
 /// Whether the line was 64 digits.
 bool decode_line(const std::uint8_t* line, std::uint8_t* bytes) noexcept {
     std::uint32_t seen = 0;
-    for (std::size_t group = 0; group < columns / 4; ++group, bytes += 3, line += 4) {
+    for (std::size_t group = 0; group < armor_columns / 4; ++group, bytes += 3, line += 4) {
         const std::uint32_t bits = digit_values[line[0]] << 18 | digit_values[line[1]] << 12 |
                                    digit_values[line[2]] << 6 | digit_values[line[3]];
         seen |= bits;
@@ -61,9 +61,9 @@ void ArmorWriter::write(ByteView data) {
     const std::size_t lines = pending_.size() / line_bytes;
     if (lines == 0) return;
     const std::size_t start = text_.size();
-    text_.resize(start + lines * (columns + 1));
+    text_.resize(start + lines * (armor_columns + 1));
     for (std::size_t i = 0; i < lines; ++i)
-        encode_line(&pending_[i * line_bytes], &text_[start + i * (columns + 1)]);
+        encode_line(&pending_[i * line_bytes], &text_[start + i * (armor_columns + 1)]);
     pending_.erase(pending_.begin(),
                    pending_.begin() + static_cast<std::ptrdiff_t>(lines * line_bytes));
     write_(text_);
@@ -82,7 +82,7 @@ ArmorReader::ArmorReader(Input& text) : text_(text) {
 /// Skips blank lines, and so is empty only at the end.
 std::string_view ArmorReader::next_line() {
     for (;;) {
-        const std::string_view raw = text_.read_line(longest_line, "\r\n");
+        const std::string_view raw = text_.read_line(longest_armor_line, "\r\n");
         const std::string_view line = formats::trim(raw).text();
         if (raw != "\n" || !after_return_) ++line_number_;
         after_return_ = !raw.empty() && raw.back() == '\r';
@@ -92,13 +92,15 @@ std::string_view ArmorReader::next_line() {
 
 /// The common case, straight into the caller's buffer. It stops at any other line.
 std::size_t ArmorReader::read_full_lines(std::uint8_t* buffer, std::size_t size) {
-    const ByteView text = text_.peek(longest_line * 16);
+    const ByteView text = text_.peek(longest_armor_line * 16);
     // next_line() stops at the CR of a CRLF.
     std::size_t used = after_return_ && formats::starts_with(text, "\n") ? 1 : 0;
     after_return_ = false;
     std::size_t count = 0;
-    for (; used + columns + 2 <= text.size() && count + line_bytes <= size; count += line_bytes) {
-        const std::size_t feed = used + columns + (text[used + columns] == '\r' ? 1 : 0);
+    for (; used + armor_columns + 2 <= text.size() && count + line_bytes <= size;
+         count += line_bytes) {
+        const std::size_t feed =
+            used + armor_columns + (text[used + armor_columns] == '\r' ? 1 : 0);
         if (text[feed] != '\n' || !decode_line(text.data() + used, buffer + count)) break;
         used = feed + 1;
         ++line_number_;
@@ -116,7 +118,8 @@ void ArmorReader::read_other_line() {
     const std::string_view line = next_line();
     if (line != armor_end) {
         const auto bytes = formats::decode_base64(line);
-        if (line.empty() || line.size() > columns || !bytes || formats::to_base64(*bytes) != line)
+        if (line.empty() || line.size() > armor_columns || !bytes ||
+            formats::to_base64(*bytes) != line)
             reject_line();
         pending_.assign(bytes->begin(), bytes->end());
         if (pending_.size() == line_bytes) return;

@@ -15,7 +15,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr auto none = std::string_view::npos;
 constexpr std::size_t telling_size = 8192;
 
 /// The start of a file.

@@ -143,7 +143,8 @@ bool is_pkcs1_public(const Shape& shape, bool complete) noexcept {
 /// DSA's p, q, g, y and x have the shape of an RSA key's n, e, d, p and q. But q divides p - 1.
 bool is_dsa_private(const Shape& shape) {
     using namespace der;
-    if (!shape.starts({integer, integer, integer, integer, integer, integer, none})) return false;
+    if (!shape.starts({integer, integer, integer, integer, integer, integer, der::none}))
+        return false;
     const ByteView p = shape.parts[1].contents;
     const ByteView q = without_leading_zeros(shape.parts[2].contents);
     return q.size() >= 20 && q.size() <= 64 && p.size() <= max_modulus_bits / 4 &&

@@ -5,8 +5,6 @@
 namespace rsakit::formats::json {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 /// Each step takes what it reads off `rest`, and stops where a fault is.
 struct Parser {
     std::string_view rest;

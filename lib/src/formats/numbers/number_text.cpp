@@ -12,7 +12,6 @@
 namespace rsakit::formats {
 namespace {
 
-constexpr auto none = std::string_view::npos;
 /// Room for the longest modulus in hex with colons, in indented lines.
 constexpr std::size_t longest_value = max_modulus_bits / 2;
 /// The fewest characters of a modulus, or of a line that a longer number goes on after.

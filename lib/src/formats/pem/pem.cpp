@@ -15,8 +15,6 @@
 namespace rsakit::formats {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 /// `header` is what follows "DEK-Info:": a cipher's name, a comma, the IV in hex, and the body.
 void read_encrypted_body(std::string_view header, Entries& entries) {
     entries.add("PKCS#1 PEM", true, [&](Entry& found) {

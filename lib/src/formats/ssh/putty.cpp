@@ -10,7 +10,6 @@
 namespace rsakit::formats {
 namespace {
 
-constexpr auto none = std::string_view::npos;
 constexpr std::string_view last_header = "Private-MAC:";
 
 /// The value of a header, with the lines that follow it.

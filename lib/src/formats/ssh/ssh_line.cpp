@@ -11,8 +11,6 @@
 namespace rsakit::formats {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 /// Takes the next field off a line. Blanks inside quotes do not end it, and \" is no quote.
 std::string_view take_field(std::string_view& line) {
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));

@@ -10,8 +10,6 @@
 namespace rsakit::formats {
 namespace {
 
-constexpr auto none = std::string_view::npos;
-
 std::optional<SecretBytes> decode_lines(std::string_view body, std::size_t width,
                                         std::string_view line_end) {
     if (body.size() <= width + line_end.size()) return std::nullopt;

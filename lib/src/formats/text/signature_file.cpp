@@ -13,7 +13,6 @@
 namespace rsakit::formats {
 namespace {
 
-constexpr auto none = std::string_view::npos;
 constexpr std::size_t shortest_block = min_modulus_bits / 8;
 
 Bytes bytes_of(ByteView view) {

@@ -25,6 +25,9 @@ inline constexpr Charset utf32le = {"UTF-32LE", 4}, utf32be = {"UTF-32BE", 4};
 /// character that is cut short is dropped. No copy of the text is left behind.
 SecretBytes transcode(ByteView text, Charset from, Charset to = utf8_charset);
 
+/// What a search gives when it finds nothing.
+inline constexpr auto none = std::string_view::npos;
+
 /// How text is stored, as told from its first few bytes.
 struct TextEncoding {
     Charset charset = utf8_charset;

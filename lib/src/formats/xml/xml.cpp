@@ -9,7 +9,6 @@
 namespace rsakit::formats {
 namespace {
 
-constexpr auto none = std::string_view::npos;
 /// Longer text may be another key, so it ends the row of numbers.
 constexpr std::size_t longest_aside = 40;
 
