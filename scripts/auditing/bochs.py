@@ -138,7 +138,7 @@ def bochs(audit: Audit) -> list[Row]:
     build(BUILD, ["test_mod", "test_ifma"])
     tests = {
         "avx512": (BUILD / "tests/test_mod", "the avx512 kernel*"),
-        "ifma": (BUILD / "tests/ifma/test_ifma", "native: *"),
+        "ifma": (BUILD / "tests/ifma/test_ifma", "native: the rings on both sides*"),
     }
     registers = register_table(instructions(audit.shipped()))
     rows = []

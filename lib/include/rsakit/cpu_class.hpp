@@ -6,7 +6,7 @@ namespace rsakit {
 struct CpuClass {
     const char* name;    ///< For people.
     const char* kernel;  ///< What `auto` picks.
-    /// Each is true only where the win has been measured.
+    /// Each is true only where measurements back it; docs/figures.md says which.
     bool beats_openssl;
     bool beats_java_and_go;
 };
