@@ -1,7 +1,10 @@
 # Most of a build would go on the same headers and templates again and again. Two things spare that.
 
 # The standard headers are parsed once. A target shares the result with REUSE_FROM, if it is
-# position-independent and optimised alike.
+# position-independent and optimised alike. Only GCC lets the other options differ.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 set(common_headers <algorithm> <array> <atomic> <cmath> <cstdint> <cstring> <functional> <map>
                    <memory> <mutex> <numeric> <optional> <set> <stdexcept> <string> <vector>)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
