@@ -31,7 +31,7 @@ foreach(source IN LISTS sources)
     # Never built, but in the compilation database for editors and clang-tidy.
     add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${source})
   endif()
-  if(RSAKIT_FUZZ AND NOT name STREQUAL algorithm_names)
+  if(RSAKIT_FUZZ AND NOT name MATCHES "^(algorithm_names|token)$")
     target_link_libraries(fuzz_${name} PRIVATE file_readers)
   else()
     target_link_libraries(fuzz_${name} PRIVATE rsakit_internal)
@@ -52,7 +52,7 @@ if(RSAKIT_FUZZ)
                                     ${cli}/jwt/algorithm.cpp ${cli}/jwt/excerpt.cpp
                                     ${cli}/jwt/find_token.cpp ${cli}/jwt/payload.cpp
                                     ${cli}/jwt/times.cpp)
-  target_link_libraries(fuzz_token PRIVATE nlohmann_json::nlohmann_json rsakit_internal)
+  target_link_libraries(fuzz_token PRIVATE nlohmann_json::nlohmann_json)
 
   # The unrolled kernels parse nothing, and take minutes to instrument.
   file(GLOB_RECURSE kernels ${PROJECT_SOURCE_DIR}/lib/src/mod/*.cpp)
