@@ -21,6 +21,8 @@ struct PublicState {
     PublicState(const PublicState& other)
         : lanes(other.lanes.engine(), other.lanes.moduli()),
           e(other.e),
+          for_signatures(other.for_signatures),
+          for_encryption(other.for_encryption),
           pss_only(other.pss_only),
           pss_limits(other.pss_limits) {}
 
