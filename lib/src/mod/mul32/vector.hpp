@@ -209,7 +209,8 @@ MUL32_INLINE Vector multiply_add_signed(Vector sum, Vector a, Vector half) noexc
 template <std::size_t Lanes>
 MUL32_INLINE Vector broadcast(const Limb* digit) noexcept {
     if constexpr (Lanes == 1) {
-        return splat(*digit);
+        // Unpinned, g++ 12 doubles it as a scalar and broadcasts twice: a tenth of a squaring.
+        return pin(splat(*digit));
     } else if constexpr (Lanes == 2) {
         return repeat_pair(digit);
     } else {
