@@ -1,5 +1,6 @@
 // Each check of the kernel runs twice: emulated on any CPU, and native where the CPU has IFMA.
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -105,16 +106,27 @@ Values each_lane(const Promise& promise, Make make) {
     return values;
 }
 
-/// Whether the ring for this length is one that the promise describes.
-bool applies(const Promise& promise, std::size_t bits) {
-    const ifma::Form form = ifma::form_for(promise.lanes, bits);
-    return form != ifma::Form::chains &&
-           (form == ifma::Form::blocks) == (promise.radix.odd < radix_bits);
+/// The lengths whose rings hold whole digits, and which must cover each such form. The
+/// rest are chains and blocks, which have checks of their own.
+std::vector<std::size_t> in_whole_digits(const Promise& promise, std::vector<std::size_t> lengths) {
+    using ifma::Form;
+    const auto has_own_check = [&](std::size_t bits) {
+        const Form form = ifma::form_for(promise.lanes, bits);
+        return form == Form::chains || form == Form::blocks;
+    };
+    lengths.erase(std::remove_if(lengths.begin(), lengths.end(), has_own_check), lengths.end());
+    std::set<Form> forms;
+    for (const std::size_t bits : lengths) forms.insert(ifma::form_for(promise.lanes, bits));
+    const std::set<Form> expected = promise.lanes == 1   ? std::set{Form::looped}
+                                    : promise.lanes == 2 ? std::set{Form::unrolled, Form::looped}
+                                                         : std::set{Form::strips};
+    CAPTURE(promise.lanes);
+    REQUIRE(forms == expected);
+    return lengths;
 }
 
 void check_bare_digits(const mod::Kernel& kernel, const Promise& promise, std::size_t bits,
                        Seeded& random) {
-    if (!applies(promise, bits)) return;
     const Values moduli = each_lane(promise, [&](std::size_t) { return random.odd_modulus(bits); });
     BareRing ring(kernel, promise, moduli);
     const auto limit = [&](std::size_t lane) { return moduli[lane] * promise.bound; };
@@ -134,20 +146,22 @@ void check_bare_digits(const mod::Kernel& kernel, const Promise& promise, std::s
 void check_size_boundaries(const mod::Kernel& kernel) {
     Seeded random(52);
     for (const Promise& promise : promises) {
+        std::vector<std::size_t> lengths;
         for (std::size_t digits = 1; digits <= 84; digits += digits < 44 ? 1 : 4) {
             const std::size_t bits = digits * radix_bits - promise.spare_bits;
-            check_bare_digits(kernel, promise, bits, random);
-            check_bare_digits(kernel, promise, bits + 1, random);
+            lengths.insert(lengths.end(), {bits, bits + 1});
         }
+        for (const std::size_t bits : in_whole_digits(promise, lengths))
+            check_bare_digits(kernel, promise, bits, random);
     }
 }
 
-void check_long_chains(const mod::Kernel& kernel) {
+void check_many_squarings(const mod::Kernel& kernel) {
     Seeded random(53);
     for (const Promise& promise : promises) {
-        for (const std::size_t digits : {20U, 30U, 32U, 40U, 48U, 60U}) {
-            const std::size_t bits = digits * radix_bits - promise.spare_bits;
-            if (!applies(promise, bits)) continue;
+        std::vector<std::size_t> lengths = {8, 20, 30, 32, 40, 48, 60, 84};
+        for (std::size_t& length : lengths) length = length * radix_bits - promise.spare_bits;
+        for (const std::size_t bits : in_whole_digits(promise, lengths)) {
             const Values m =
                 each_lane(promise, [&](std::size_t) { return random.odd_modulus(bits); });
             const Values a = each_lane(promise, [&](std::size_t) { return random.number(bits); });
@@ -207,7 +221,7 @@ void check_plain_lengths(const mod::Kernel& kernel) {
 
 void check_digits(const mod::Kernel& kernel) {
     check_size_boundaries(kernel);
-    check_long_chains(kernel);
+    check_many_squarings(kernel);
     check_fullest_columns(kernel);
 }
 
@@ -217,10 +231,15 @@ void check_blocks(const mod::Kernel& kernel) {
     Seeded random(56);
     for (std::size_t blocks = ifma::least_blocks; blocks <= ifma::most_blocks; ++blocks) {
         const std::size_t longest = blocks * ifma::block_bits - promise.spare_bits;
-        REQUIRE(applies(promise, longest));
+        const auto is_blocks = [](std::size_t bits) {
+            return ifma::form_for(ifma::slots, bits) == ifma::Form::blocks;
+        };
+        REQUIRE(is_blocks(longest));
+        std::size_t shortest = longest + 1 - ifma::block_bits;
+        while (!is_blocks(shortest)) ++shortest;
         check_bare_digits(kernel, promise, longest, random);
         check_bare_digits(kernel, promise, longest - radix_bits / 2, random);
-        check_bare_digits(kernel, promise, longest + 1 - ifma::block_bits, random);
+        check_bare_digits(kernel, promise, shortest, random);
         const Nat ones = (Nat(1) << longest) - 1;
         BareRing(kernel, promise, Values(8, ones - 2)).check_square(Values(8, ones), 20);
     }
