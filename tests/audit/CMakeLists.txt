@@ -38,15 +38,8 @@ target_link_libraries(audit_modelled PRIVATE rsakit OpenSSL::Crypto ${CMAKE_DL_L
 # public are compiled again with the marks on; the rest, kernels included, is the library's own
 # object code. Valgrind cannot run AVX-512, so the twins of those kernels are there too, with
 # that of neon.
-set(marked_sources ../ifma/emulated/vector.cpp)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${source_dir}/*.cpp)
-foreach(source IN LISTS sources)
-  file(STRINGS ${source} marks REGEX classify)
-  if(marks)
-    list(APPEND marked_sources ${source})
-  endif()
-endforeach()
-add_library(marked OBJECT ${marked_sources})
+get_target_property(marked_sources rsakit SOURCES_THAT_MARK_SECRETS)
+add_library(marked OBJECT ../ifma/emulated/vector.cpp ${marked_sources})
 target_link_libraries(marked PUBLIC emulated_ifma)
 set_target_properties(marked PROPERTIES EXPORT_COMPILE_COMMANDS OFF  # They are linted once already.
                                         POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)

@@ -13,7 +13,7 @@ namespace {
 
 using formats::starts_with;
 
-constexpr auto none = std::string_view::npos;
+using formats::none;
 constexpr std::size_t telling_size = 1024;
 /// How much other text may stand before the armor, and the most that is unwrapped in memory.
 constexpr std::size_t longest_preamble = std::size_t{64} << 10;

@@ -56,6 +56,7 @@ SecretNat TunedRing::raise_two(const LimbView* exponents) const {
     return values;
 }
 
+// Not in digits.cpp, which the bounds check replaces as a whole.
 void put_bit(Limb* out, std::size_t stride, std::size_t count, Radix radix,
              Limb position) noexcept {
     for (std::size_t i = 0; i < count; ++i, radix = radix.next()) {
