@@ -32,7 +32,7 @@ int run(int argc, char** argv, const std::map<std::string, Check>& checks,
         for (int i = 4; i < argc; ++i) request.numbers.push_back(std::stoul(argv[i]));
         request.kernel = extra.count(argv[2]) != 0
                              ? extra.at(argv[2])
-                             : engine::choose_multiplier(argv[2]).row().kernel();
+                             : engine::choose_multiplier(argv[2]).spec().kernel();
         if (request.kernel == nullptr) finish(skipped, "this CPU cannot run it");
         std::puts(checks.at(argv[1])(request).c_str());
     } catch (const std::exception& error) {

@@ -102,10 +102,10 @@ std::vector<Point> all_points(const ec::Parameters& curve) {
 std::vector<Options> every_strategy() {
     std::vector<Options> all;
     const auto add = [&](std::string choice) { all.emplace_back().exp = std::move(choice); };
-    for (const engine::StrategyRow& row : engine::strategies()) {
-        const std::string name(row.name);
+    for (const engine::StrategySpec& spec : engine::strategies()) {
+        const std::string name(spec.name);
         add(name);
-        for (const engine::Parameter& parameter : row.parameters) {
+        for (const engine::Parameter& parameter : spec.parameters) {
             const std::string prefix = name + ":" + std::string(parameter.name) + "=";
             if (parameter.name == "threads") add(prefix + "2");
             if (parameter.name == "from") {
@@ -229,7 +229,7 @@ TEST_CASE("every strategy runs on a curve") {
     Seeded seeded(3);
     for (const Options& options : every_strategy()) {
         CAPTURE(options.exp);
-        const bool short_only = engine::choose_strategy(options.exp).row().public_exponent_only;
+        const bool short_only = engine::choose_strategy(options.exp).spec().public_exponent_only;
         const Nat k = seeded.number(short_only ? 10 : 256);
         REQUIRE(ec::encode_point(curve, multiple(curve, k, curve.generator, options)) ==
                 peer.multiple(k));
@@ -249,8 +249,8 @@ TEST_CASE("every multiplier and reduction runs under a curve") {
     const ec::Parameters& curve = ec::find_curve("P-256");
     const Nat k = Seeded(4).number(40);
     const Bytes expected = PeerCurve(curve.name).multiple(k);
-    for (const engine::MultiplierRow& multiplier : engine::multipliers()) {
-        for (const engine::ReductionRow& reduction : engine::reductions()) {
+    for (const engine::MultiplierSpec& multiplier : engine::multipliers()) {
+        for (const engine::ReductionSpec& reduction : engine::reductions()) {
             if (!engine::available(multiplier)) continue;
             if (multiplier.kernel != nullptr && reduction.name != "montgomery") continue;
             Options options;

@@ -20,8 +20,8 @@ Options options(const std::string& mul, const std::string& reduce, const std::st
 
 std::vector<std::string> tuned_kernels_here() {
     std::vector<std::string> names;
-    for (const auto& row : engine::multipliers()) {
-        if (row.kernel != nullptr && engine::available(row)) names.emplace_back(row.name);
+    for (const auto& spec : engine::multipliers()) {
+        if (spec.kernel != nullptr && engine::available(spec)) names.emplace_back(spec.name);
     }
     return names;
 }
@@ -134,15 +134,15 @@ TEST_CASE("a modulus too long for the tuned rings uses the kernel's plain produc
 }
 
 TEST_CASE("choices parse, print back, and explain what is wrong") {
-    const engine::Row row = {
+    const engine::Spec spec = {
         "demo", "", "", {{"m", "", "4", 2, 4096}, {"from", "", "left", 0, 0, {"left", "right"}}}};
-    const engine::Choice choice(row, ":from=right:m=027");
+    const engine::Choice choice(spec, ":from=right:m=027");
     REQUIRE(choice.number("m") == 27);
     REQUIRE(choice.text() == "demo:m=27:from=right");
-    REQUIRE(engine::Choice(row, ":m=4").text() == "demo");
+    REQUIRE(engine::Choice(spec, ":m=4").text() == "demo");
 
     const auto refused = [&](const char* settings, const char* phrase) {
-        require_error(ErrorCode::usage, phrase, [&] { engine::Choice(row, settings); });
+        require_error(ErrorCode::usage, phrase, [&] { engine::Choice(spec, settings); });
     };
     for (const char* bad :
          {":m=1", ":m=4097", ":m=-2", ":m=", ":m=4x", ":m=99999999999999999999"}) {

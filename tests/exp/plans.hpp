@@ -12,9 +12,9 @@ namespace rsakit::test {
 
 inline exp::Plan plan_for(std::string_view choice, const Nat& exponent, GroupTraits traits = {}) {
     const auto strategy = engine::choose_strategy(choice);
-    const engine::StrategyRow& row = strategy.row();
-    return row.schedule != nullptr ? row.schedule(exponent.bit_length(), strategy)
-                                   : row.recode(exponent, strategy, traits);
+    const engine::StrategySpec& spec = strategy.spec();
+    return spec.schedule != nullptr ? spec.schedule(exponent.bit_length(), strategy)
+                                    : spec.recode(exponent, strategy, traits);
 }
 
 /// The exponent that a plan really computes when it is asked for `exponent`.

@@ -31,12 +31,12 @@ std::vector<std::string> sample_values(const engine::Parameter& parameter) {
     return values;
 }
 
-/// Every row of the registry with every valid combination of sample values.
+/// Every spec of the registry with every valid combination of sample values.
 std::vector<std::string> all_choices() {
     std::vector<std::string> all;
-    for (const engine::StrategyRow& row : engine::strategies()) {
-        std::vector<std::string> choices = {std::string(row.name)};
-        for (const engine::Parameter& parameter : row.parameters) {
+    for (const engine::StrategySpec& spec : engine::strategies()) {
+        std::vector<std::string> choices = {std::string(spec.name)};
+        for (const engine::Parameter& parameter : spec.parameters) {
             std::vector<std::string> longer;
             for (const std::string& value : sample_values(parameter)) {
                 for (std::string choice : choices) {
@@ -88,8 +88,8 @@ TEST_CASE("every strategy computes its exponent, and its digits spell it") {
     Seeded seeded(1);
     for (const std::string& choice : all_choices()) {
         const auto strategy = engine::choose_strategy(choice);
-        const engine::StrategyRow& row = strategy.row();
-        const std::size_t most_bits = row.public_exponent_only ? 16 : 300;
+        const engine::StrategySpec& spec = strategy.spec();
+        const std::size_t most_bits = spec.public_exponent_only ? 16 : 300;
         std::vector<Nat> exponents = {0, 1, 2, 3};
         for (const std::size_t k : {2U, 5U, 12U, 13U, 63U, 64U, 65U, 128U}) {
             if (k >= most_bits) break;
@@ -104,8 +104,8 @@ TEST_CASE("every strategy computes its exponent, and its digits spell it") {
                 CAPTURE(choice, exponent, traits.cheap_inverse);
                 REQUIRE(computed_exponent(plan_for(choice, exponent, traits), exponent) ==
                         exponent);
-                if (row.digits == nullptr) continue;
-                REQUIRE(value_of(row.digits(exponent, strategy, traits)) == exponent);
+                if (spec.digits == nullptr) continue;
+                REQUIRE(value_of(spec.digits(exponent, strategy, traits)) == exponent);
             }
         }
     }
@@ -117,7 +117,7 @@ TEST_CASE("every strategy agrees with OpenSSL, also for a base with no inverse")
     const Nat modulus = factor * seeded.odd_modulus(156);
     std::vector<std::string> choices = {"binary-r2l:threads=2", "mof:threads=2", "mof:from=left",
                                         "wmof:threads=2", "naf:from=right"};
-    for (const auto& row : engine::strategies()) choices.emplace_back(row.name);
+    for (const auto& spec : engine::strategies()) choices.emplace_back(spec.name);
     for (const std::string& choice : choices) {
         const Nat exponent = seeded.number(choice == "naive" ? 10 : 80);
         for (const Nat& base : {Nat(0), Nat(1), Nat(2), factor, modulus - 1, seeded.number(255)}) {
@@ -131,9 +131,9 @@ TEST_CASE("every strategy agrees with OpenSSL, also for a base with no inverse")
 TEST_CASE("one schedule serves every exponent of its length or less") {
     for (const std::string& choice : all_choices()) {
         const auto strategy = engine::choose_strategy(choice);
-        if (strategy.row().schedule == nullptr) continue;
+        if (strategy.spec().schedule == nullptr) continue;
         for (std::size_t bits = 0; bits <= 8; ++bits) {
-            const Plan plan = strategy.row().schedule(bits, strategy);
+            const Plan plan = strategy.spec().schedule(bits, strategy);
             for (Limb exponent = 0; exponent < Limb{1} << bits; ++exponent) {
                 CAPTURE(choice, bits);
                 REQUIRE(computed_exponent(plan, exponent) == exponent);
@@ -240,7 +240,7 @@ TEST_CASE("signed digits invert once modulo n, and at each negative digit on a c
     for (const std::string name : {"mof", "wmof", "naf"}) {
         const auto strategy = engine::choose_strategy(name);
         std::size_t negative = 0;
-        for (const exp::Digit digit : strategy.row().digits(exponent, strategy, {}).digits) {
+        for (const exp::Digit digit : strategy.spec().digits(exponent, strategy, {}).digits) {
             if (digit.value < 0) ++negative;
         }
         for (const char* from : {":from=left", ":from=right"}) {

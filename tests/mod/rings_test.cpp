@@ -47,14 +47,14 @@ void check_every_length(const mod::Kernel& kernel) {
 TEST_CASE("every reduction agrees with the oracle") {
     const mod::SharedMultiplier multiplier = mod::portable_kernel()->make_multiplier();
     Seeded random(1);
-    for (const engine::ReductionRow& row : engine::reductions()) {
-        CAPTURE(std::string(row.name));
+    for (const engine::ReductionSpec& spec : engine::reductions()) {
+        CAPTURE(std::string(spec.name));
         for (std::size_t round = 0; round < 400; ++round) {
             const std::size_t bits =
                 round < 200 ? round + 1 : 32 * random.between(1, 40) + round % 3;
-            const Modulus modulus(row.needs_odd_modulus ? random.odd_modulus(bits)
-                                                        : random.awkward(bits));
-            const auto field = row.make(modulus, multiplier);
+            const Modulus modulus(spec.needs_odd_modulus ? random.odd_modulus(bits)
+                                                         : random.awkward(bits));
+            const auto field = spec.make(modulus, multiplier);
             check_ring(*field, random);
             check_field(*field, random);
         }

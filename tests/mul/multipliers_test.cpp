@@ -27,13 +27,13 @@ std::vector<std::string> samples(const engine::Parameter& parameter) {
     return values;
 }
 
-/// Each row that this CPU can run, with every combination of its parameters' samples.
+/// Each spec that this CPU can run, with every combination of its parameters' samples.
 std::vector<std::string> all_forms() {
     std::vector<std::string> all;
-    for (const engine::MultiplierRow& row : engine::multipliers()) {
-        if (!engine::available(row)) continue;
-        std::vector<std::string> forms = {std::string(row.name)};
-        for (const engine::Parameter& parameter : row.parameters) {
+    for (const engine::MultiplierSpec& spec : engine::multipliers()) {
+        if (!engine::available(spec)) continue;
+        std::vector<std::string> forms = {std::string(spec.name)};
+        for (const engine::Parameter& parameter : spec.parameters) {
             const std::string key = ":" + std::string(parameter.name) + "=";
             for (const std::string& form : std::exchange(forms, {})) {
                 for (const std::string& value : samples(parameter)) {
@@ -102,10 +102,10 @@ TEST_CASE("every form of every multiplier agrees with libcrypto on long, unequal
 
 TEST_CASE("every multiplier is right past the sizes of RSA") {
     Seeded seeded(3);
-    for (const engine::MultiplierRow& row : engine::multipliers()) {
-        if (!engine::available(row) || row.name == "big-ones") continue;
-        CAPTURE(row.name);
-        const auto multiplier = multiplier_for(std::string(row.name));
+    for (const engine::MultiplierSpec& spec : engine::multipliers()) {
+        if (!engine::available(spec) || spec.name == "big-ones") continue;
+        CAPTURE(spec.name);
+        const auto multiplier = multiplier_for(std::string(spec.name));
         check_against_oracle(*multiplier, all_ones(2049), all_ones(2049));
         check_against_oracle(*multiplier, seeded.number(100003), seeded.runs(33333));
     }
@@ -115,12 +115,12 @@ TEST_CASE("every multiplier passes BoringSSL's product tests") {
     SKIP_WITHOUT_SHARED_DATA();
     const std::vector<Record> records = read_records("vectors/bignum/product_tests.txt");
     REQUIRE(records.size() == 204);
-    for (const engine::MultiplierRow& row : engine::multipliers()) {
-        if (!engine::available(row)) continue;
-        const auto multiplier = multiplier_for(std::string(row.name));
+    for (const engine::MultiplierSpec& spec : engine::multipliers()) {
+        if (!engine::available(spec)) continue;
+        const auto multiplier = multiplier_for(std::string(spec.name));
         for (const Record& record : records) {
             const Nat a = magnitude(record.at("A"));
-            CAPTURE(row.name, a);
+            CAPTURE(spec.name, a);
             if (record.count("Square") != 0) {
                 REQUIRE(square(*multiplier, a) == magnitude(record.at("Square")));
             } else {

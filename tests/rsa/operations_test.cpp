@@ -27,8 +27,9 @@ std::vector<ByteView> views(const std::vector<Bytes>& items) {
 
 std::vector<Options> tuned_kernels() {
     std::vector<Options> all;
-    for (const auto& row : engine::multipliers()) {
-        if (row.kernel != nullptr && engine::available(row)) all.push_back({std::string(row.name)});
+    for (const auto& spec : engine::multipliers()) {
+        if (spec.kernel != nullptr && engine::available(spec))
+            all.push_back({std::string(spec.name)});
     }
     return all;
 }
@@ -96,16 +97,16 @@ void check_all_operations(const KeyMaterial& material, const Options& options) {
     REQUIRE(oracle::Rsa(rsa::material_of(PrivateKey::generate(512, options))).key_is_sound());
 }
 
-/// The row with one parameter at a time changed: to each of its words, or to its least number but
+/// The spec with one parameter at a time changed: to each of its words, or to its least number but
 /// one, which is two threads.
-std::vector<std::string> variants_of(const engine::Row& row) {
+std::vector<std::string> variants_of(const engine::Spec& spec) {
     std::vector<std::string> variants;
-    for (const engine::Parameter& parameter : row.parameters) {
+    for (const engine::Parameter& parameter : spec.parameters) {
         std::vector<std::string> values = parameter.words;
         if (values.empty()) values.push_back(std::to_string(parameter.min + 1));
         for (const std::string& value : values) {
             if (value == parameter.default_value) continue;
-            variants.push_back(std::string(row.name) + ':' + std::string(parameter.name) + '=' +
+            variants.push_back(std::string(spec.name) + ':' + std::string(parameter.name) + '=' +
                                value);
         }
     }
@@ -116,20 +117,20 @@ std::vector<std::string> variants_of(const engine::Row& row) {
 
 TEST_CASE("every multiplier and reduction does all of RSA as OpenSSL does") {
     const KeyMaterial material = seeded_key(1, 520);
-    for (const auto& row : engine::multipliers()) {
-        if (!engine::available(row)) continue;
-        check_all_operations(material, {std::string(row.name), "auto", "auto", true});
+    for (const auto& spec : engine::multipliers()) {
+        if (!engine::available(spec)) continue;
+        check_all_operations(material, {std::string(spec.name), "auto", "auto", true});
     }
-    for (const auto& row : engine::reductions()) {
-        check_all_operations(material, {"auto", std::string(row.name), "auto", true});
+    for (const auto& spec : engine::reductions()) {
+        check_all_operations(material, {"auto", std::string(spec.name), "auto", true});
     }
 }
 
 TEST_CASE("every strategy does all of RSA as OpenSSL does") {
     const KeyMaterial material = seeded_key(2, 520);
-    for (const auto& row : engine::strategies()) {
-        const Options options{"auto", "auto", std::string(row.name), true};
-        if (!row.public_exponent_only) {
+    for (const auto& spec : engine::strategies()) {
+        const Options options{"auto", "auto", std::string(spec.name), true};
+        if (!spec.public_exponent_only) {
             check_all_operations(material, options);
             continue;
         }
@@ -152,13 +153,13 @@ TEST_CASE("every algorithm signs with more primes as OpenSSL does") {
         const std::vector<Bytes> batch = key.sign_batch(messages);
         for (std::size_t i = 0; i < batch.size(); ++i) REQUIRE(batch[i] == peer.sign(messages[i]));
     };
-    for (const auto& row : engine::multipliers()) {
-        if (engine::available(row)) check({std::string(row.name), "auto", "auto", true});
+    for (const auto& spec : engine::multipliers()) {
+        if (engine::available(spec)) check({std::string(spec.name), "auto", "auto", true});
     }
-    for (const auto& row : engine::reductions())
-        check({"auto", std::string(row.name), "auto", true});
-    for (const auto& row : engine::strategies()) {
-        if (!row.public_exponent_only) check({"auto", "auto", std::string(row.name), true});
+    for (const auto& spec : engine::reductions())
+        check({"auto", std::string(spec.name), "auto", true});
+    for (const auto& spec : engine::strategies()) {
+        if (!spec.public_exponent_only) check({"auto", "auto", std::string(spec.name), true});
     }
 }
 
@@ -171,11 +172,11 @@ TEST_CASE("every parameter of an algorithm signs as OpenSSL does") {
         REQUIRE(key.sign("message") == expected);
         REQUIRE(key.public_key().verify("message", expected));
     };
-    for (const auto& row : engine::multipliers()) {
-        for (const std::string& variant : variants_of(row)) check(variant, "auto");
+    for (const auto& spec : engine::multipliers()) {
+        for (const std::string& variant : variants_of(spec)) check(variant, "auto");
     }
-    for (const auto& row : engine::strategies()) {
-        for (const std::string& variant : variants_of(row)) check("auto", variant);
+    for (const auto& spec : engine::strategies()) {
+        for (const std::string& variant : variants_of(spec)) check("auto", variant);
     }
 }
 

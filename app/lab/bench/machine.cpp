@@ -52,8 +52,9 @@ Machine describe_machine(const Session& session) {
     machine.compiler = compiler;
     machine.cores = app::io::core_count();
     machine.seed = session.settings.seed;
-    for (const engine::MultiplierRow& row : engine::multipliers()) {
-        if (row.kernel != nullptr && engine::available(row)) machine.kernels.emplace_back(row.name);
+    for (const engine::MultiplierSpec& spec : engine::multipliers()) {
+        if (spec.kernel != nullptr && engine::available(spec))
+            machine.kernels.emplace_back(spec.name);
     }
     const char* mask = std::getenv("OPENSSL_ia32cap");
     for (const auto& peer : session.peers.all()) {

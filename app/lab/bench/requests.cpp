@@ -90,7 +90,7 @@ bool can_run(const Options& options) {
 std::vector<Options> methods(const Arguments& arguments, const char* usual_mul,
                              const char* usual_exp) {
     std::vector<std::string> all_reductions;
-    for (const auto& row : engine::reductions()) all_reductions.emplace_back(row.name);
+    for (const auto& spec : engine::reductions()) all_reductions.emplace_back(spec.name);
     const auto muls = items_in(arguments.text("mul", usual_mul), "--mul", all_multipliers());
     const auto exps = items_in(arguments.text("exp", usual_exp), "--exp", all_strategies());
     const auto reductions = items_in(arguments.text("reduce", "auto"), "--reduce", all_reductions);

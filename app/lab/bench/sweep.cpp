@@ -216,16 +216,16 @@ std::vector<Section> run_sweeps(Session& session, const std::vector<Sweep>& swee
 
 std::vector<std::string> all_multipliers() {
     std::vector<std::string> names;
-    for (const engine::MultiplierRow& row : engine::multipliers()) {
-        if (engine::available(row)) names.emplace_back(row.name);
+    for (const engine::MultiplierSpec& spec : engine::multipliers()) {
+        if (engine::available(spec)) names.emplace_back(spec.name);
     }
     return names;
 }
 
 std::vector<std::string> all_strategies() {
     std::vector<std::string> names;
-    for (const engine::StrategyRow& row : engine::strategies()) {
-        if (!row.public_exponent_only) names.emplace_back(row.name);
+    for (const engine::StrategySpec& spec : engine::strategies()) {
+        if (!spec.public_exponent_only) names.emplace_back(spec.name);
     }
     return names;
 }

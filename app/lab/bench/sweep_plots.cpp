@@ -69,7 +69,7 @@ using Family = std::map<double, const Row*>;
 using Families = std::map<std::string, std::map<std::pair<std::size_t, std::string>, Family>>;
 
 void join_families(Families& families, const Row& row, const engine::Choice& choice,
-                   const engine::Row& algorithm, const std::string& partner) {
+                   const engine::Spec& algorithm, const std::string& partner) {
     for (const engine::Parameter& parameter : algorithm.parameters) {
         const std::string& value = choice.word(parameter.name);
         if (value.find_first_not_of("0123456789") != std::string::npos) continue;
@@ -93,11 +93,11 @@ Families families_of(const Rows& rows) {
         const Options& options = row->what.options;
         if (options.mul != "auto") {
             const auto choice = engine::choose_multiplier(options.mul);
-            join_families(families, *row, choice, choice.row(), options.exp);
+            join_families(families, *row, choice, choice.spec(), options.exp);
         }
         if (options.exp != "auto") {
             const auto choice = engine::choose_strategy(options.exp);
-            join_families(families, *row, choice, choice.row(), options.mul);
+            join_families(families, *row, choice, choice.spec(), options.mul);
         }
     }
     return families;

@@ -121,7 +121,7 @@ struct Match {
 };
 
 bool cpu_has(const std::string& kernel) {
-    return kernel == "auto" || engine::available(engine::choose_multiplier(kernel).row());
+    return kernel == "auto" || engine::available(engine::choose_multiplier(kernel).spec());
 }
 
 std::string peer_name(Session& session, Rival rival) {

@@ -54,11 +54,11 @@ std::vector<std::string> read_choices(const Arguments& arguments, const Nat& exp
     const std::vector<std::string> items = arguments.list("exp");
     const bool wants_all = items.empty() || std::count(items.begin(), items.end(), "all") != 0;
     std::vector<std::string> all;
-    for (const engine::StrategyRow& row : engine::strategies()) {
-        if (!row.public_exponent_only || exponent <= exp::max_naive_exponent) {
-            all.emplace_back(row.name);
+    for (const engine::StrategySpec& spec : engine::strategies()) {
+        if (!spec.public_exponent_only || exponent <= exp::max_naive_exponent) {
+            all.emplace_back(spec.name);
         } else if (wants_all) {
-            io::note(std::string(row.name) + " is left out: it takes no exponent over 2^20");
+            io::note(std::string(spec.name) + " is left out: it takes no exponent over 2^20");
         }
     }
     std::vector<std::string> choices = chosen_list(arguments, "exp", all);

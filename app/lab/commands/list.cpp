@@ -9,30 +9,30 @@
 namespace rsakit::app {
 namespace {
 
-template <class RowType>
-const engine::Row* find_row(const std::vector<RowType>& rows, const std::string& name) {
-    for (const RowType& row : rows) {
-        if (row.name == name) return &row;
+template <class SpecType>
+const engine::Spec* find_spec(const std::vector<SpecType>& specs, const std::string& name) {
+    for (const SpecType& spec : specs) {
+        if (spec.name == name) return &spec;
     }
     return nullptr;
 }
 
-/// `auto` has no row of its own, so it gets an empty one.
-engine::Row row_of(const AlgorithmInfo& algorithm) {
-    const engine::Row* row = nullptr;
-    if (algorithm.kind == "mul") row = find_row(engine::multipliers(), algorithm.name);
-    if (algorithm.kind == "reduce") row = find_row(engine::reductions(), algorithm.name);
-    if (algorithm.kind == "exp") row = find_row(engine::strategies(), algorithm.name);
-    return row != nullptr ? *row : engine::Row{};
+/// `auto` has no spec of its own, so it gets an empty one.
+engine::Spec spec_of(const AlgorithmInfo& algorithm) {
+    const engine::Spec* spec = nullptr;
+    if (algorithm.kind == "mul") spec = find_spec(engine::multipliers(), algorithm.name);
+    if (algorithm.kind == "reduce") spec = find_spec(engine::reductions(), algorithm.name);
+    if (algorithm.kind == "exp") spec = find_spec(engine::strategies(), algorithm.name);
+    return spec != nullptr ? *spec : engine::Spec{};
 }
 
 std::string as_json() {
     std::vector<std::string> records;
     for (const AlgorithmInfo& algorithm : algorithms()) {
-        const engine::Row row = row_of(algorithm);
+        const engine::Spec spec = spec_of(algorithm);
         std::vector<std::string> parameters;
-        parameters.reserve(row.parameters.size());
-        for (const engine::Parameter& parameter : row.parameters) {
+        parameters.reserve(spec.parameters.size());
+        for (const engine::Parameter& parameter : spec.parameters) {
             parameters.push_back(io::JsonObject()
                                      .string("name", parameter.name)
                                      .string("default", parameter.default_value)
@@ -46,7 +46,7 @@ std::string as_json() {
                               .boolean("constant_time", algorithm.constant_time)
                               .boolean("available", algorithm.available)
                               .string("summary", algorithm.summary)
-                              .string("source", row.source)
+                              .string("source", spec.source)
                               .raw("parameters", io::json_array(parameters))
                               .text());
     }
@@ -59,7 +59,7 @@ std::string as_table() {
         table.add({"--" + algorithm.kind, algorithm.name,
                    algorithm.constant_time ? "constant" : "variable",
                    algorithm.summary + (algorithm.available ? "" : " (not on this CPU)")});
-        for (const engine::Parameter& parameter : row_of(algorithm).parameters) {
+        for (const engine::Parameter& parameter : spec_of(algorithm).parameters) {
             table.add(
                 {"",
                  "  :" + std::string(parameter.name) + "=" + std::string(parameter.default_value),

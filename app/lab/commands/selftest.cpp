@@ -26,19 +26,19 @@ using selftest::Outcome;
 using Names = std::vector<std::string>;
 
 constexpr double default_seconds = 10;
-/// Every pair of rows runs at the cheapest size, and each kernel's usual pair at one that has room
-/// for every padding. The tuned kernels have code of their own for the everyday sizes.
+/// Every pair of algorithms runs at the cheapest size, and each kernel's usual pair at one that has
+/// room for every padding. The tuned kernels have code of their own for the everyday sizes.
 constexpr std::size_t every_pair_bits = min_modulus_bits;
 constexpr std::size_t every_kernel_bits = 1024;
 constexpr std::size_t everyday_bits[] = {2048, 3072, 4096};
 constexpr const char* key_option_names[] = {"key", "key-env", "kid", "pass-file", "pass-env"};
 
 /// The list that the option gives, or else the usual one. An unknown name is an error.
-template <class Row, class Choose>
-Names choices(const Arguments& arguments, const char* option, const std::vector<Row>& rows,
+template <class Spec, class Choose>
+Names choices(const Arguments& arguments, const char* option, const std::vector<Spec>& specs,
               Choose choose, const char* usual) {
     Names all;
-    for (const Row& row : rows) all.emplace_back(row.name);
+    for (const Spec& spec : specs) all.emplace_back(spec.name);
     Names names =
         bench::expand_choices(arguments.text(option, usual), "--" + std::string(option), all);
     for (const std::string& name : names) {
@@ -84,15 +84,15 @@ std::vector<Options> pairs(const Arguments& arguments) {
 }
 
 bool is_tuned(const std::string& mul) {
-    return mul == "auto" || engine::choose_multiplier(mul).row().kernel != nullptr;
+    return mul == "auto" || engine::choose_multiplier(mul).spec().kernel != nullptr;
 }
 
 /// A user's key goes through a variable-time algorithm only if the user named it.
-bool is_allowed(const Arguments& arguments, const Options& rows) {
+bool is_allowed(const Arguments& arguments, const Options& options) {
     const bool safe_mul =
-        rows.mul == "auto" || engine::constant_time(engine::choose_multiplier(rows.mul));
+        options.mul == "auto" || engine::constant_time(engine::choose_multiplier(options.mul));
     const bool safe_exp =
-        rows.exp == "auto" || engine::choose_strategy(rows.exp).row().schedule != nullptr;
+        options.exp == "auto" || engine::choose_strategy(options.exp).spec().schedule != nullptr;
     return (safe_mul || arguments.has("mul")) && (safe_exp || arguments.has("exp"));
 }
 
@@ -104,25 +104,26 @@ std::vector<Check> plan(const Arguments& arguments, const std::optional<PrivateK
     }
     const std::vector<Op> ops = operations(arguments, key.has_value());
     std::vector<Options> all = pairs(arguments);
-    for (Options& rows : all) rows.allow_variable_time = !key || is_allowed(arguments, rows);
+    for (Options& options : all)
+        options.allow_variable_time = !key || is_allowed(arguments, options);
     bench::require_few_rows(sizes.size() * all.size());
 
     std::vector<Check> checks;
-    const auto add = [&](std::size_t bits, const Options& rows) {
-        for (const Op op : ops) checks.push_back({op, bits, rows});
+    const auto add = [&](std::size_t bits, const Options& options) {
+        for (const Op op : ops) checks.push_back({op, bits, options});
     };
     for (const std::size_t bits : sizes) {
-        for (const Options& rows : all) add(bits, rows);
+        for (const Options& options : all) add(bits, options);
     }
     if (key || arguments.has("bits")) return checks;
     std::vector<Options> usual;
-    std::copy_if(all.begin(), all.end(), std::back_inserter(usual), [&](const Options& rows) {
-        return rows.exp == all[0].exp && rows.reduce == all[0].reduce;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(usual), [&](const Options& options) {
+        return options.exp == all[0].exp && options.reduce == all[0].reduce;
     });
-    for (const Options& rows : usual) add(every_kernel_bits, rows);
+    for (const Options& options : usual) add(every_kernel_bits, options);
     for (const std::size_t bits : everyday_bits) {
-        for (const Options& rows : usual) {
-            if (is_tuned(rows.mul)) add(bits, rows);
+        for (const Options& options : usual) {
+            if (is_tuned(options.mul)) add(bits, options);
         }
     }
     return checks;

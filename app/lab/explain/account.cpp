@@ -84,7 +84,7 @@ void Account::run(const Question& question) {
     if (question.numbers) result = power(planned, *question.numbers);
     if (!question.details) return;
 
-    if (const auto recode = strategy.row().digits) {
+    if (const auto recode = strategy.spec().digits) {
         digits = recode(exponent, strategy, question.traits);
     }
     if (!exponent.is_zero() && exponent.bit_length() <= max_spelled_bits &&

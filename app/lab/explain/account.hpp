@@ -36,7 +36,7 @@ struct Account {
 
     /// Squarings and multiplications together.
     std::size_t steps() const noexcept { return counts.squarings + counts.multiplications; }
-    bool constant_time() const noexcept { return strategy.row().schedule != nullptr; }
+    bool constant_time() const noexcept { return strategy.spec().schedule != nullptr; }
     /// A bound on the bytes that printing its trace takes.
     std::size_t trace_bytes(const Question& question) const noexcept;
 
@@ -45,7 +45,7 @@ struct Account {
 
     std::string name;
     engine::Exponents planned;
-    engine::Chosen<engine::StrategyRow> strategy;  ///< What `name` stands for.
+    engine::Chosen<engine::StrategySpec> strategy;  ///< What `name` stands for.
     exp::Counts counts;
     /// The percentage of binary's steps that it saves. Empty if binary takes none.
     std::optional<double> saving;

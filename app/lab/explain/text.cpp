@@ -28,7 +28,7 @@ std::string heading(const Question& question) {
 /// A choice for --exp that shows the radix and the window sizes even at their defaults.
 std::string full_name(const Account& account, bool sweep) {
     std::string text(account.strategy.name());
-    for (const engine::Parameter& parameter : account.strategy.row().parameters) {
+    for (const engine::Parameter& parameter : account.strategy.spec().parameters) {
         const std::string& value = account.strategy.word(parameter.name);
         const bool is_size = parameter.name.size() == 1 && value != "0" && value != "1";
         const bool swept =

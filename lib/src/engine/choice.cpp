@@ -36,8 +36,9 @@ std::string Parameter::range() const {
     return std::to_string(min) + (max == min + 1 ? " or " : " to ") + std::to_string(max);
 }
 
-Choice::Choice(const Row& row, std::string_view settings) : row_(&row) {
-    for (const Parameter& parameter : row.parameters) values_.emplace_back(parameter.default_value);
+Choice::Choice(const Spec& spec, std::string_view settings) : spec_(&spec) {
+    for (const Parameter& parameter : spec.parameters)
+        values_.emplace_back(parameter.default_value);
     std::vector<bool> given(values_.size());
     while (!settings.empty()) {
         settings.remove_prefix(1);
@@ -45,8 +46,8 @@ Choice::Choice(const Row& row, std::string_view settings) : row_(&row) {
         settings.remove_prefix(setting.size());
 
         const std::size_t equals = setting.find('=');
-        if (equals == std::string_view::npos && !row.parameters.empty()) {
-            const Parameter& first = row.parameters.front();
+        if (equals == std::string_view::npos && !spec.parameters.empty()) {
+            const Parameter& first = spec.parameters.front();
             throw Error(ErrorCode::usage, quote(setting) + " is not key=value; write it as in " +
                                               std::string(name()) + ":" + std::string(first.name) +
                                               "=" + std::string(first.default_value));
@@ -65,7 +66,7 @@ Choice::Choice(const Row& row, std::string_view settings) : row_(&row) {
 std::string Choice::text() const {
     std::string text(name());
     for (std::size_t i = 0; i < values_.size(); ++i) {
-        const Parameter& parameter = row_->parameters[i];
+        const Parameter& parameter = spec_->parameters[i];
         if (values_[i] == parameter.default_value) continue;
         text.append(":").append(parameter.name).append("=").append(values_[i]);
     }
@@ -73,13 +74,13 @@ std::string Choice::text() const {
 }
 
 bool Choice::has(std::string_view parameter) const noexcept {
-    return std::any_of(row_->parameters.begin(), row_->parameters.end(),
+    return std::any_of(spec_->parameters.begin(), spec_->parameters.end(),
                        [&](const Parameter& known) { return known.name == parameter; });
 }
 
 std::size_t Choice::index_of(std::string_view parameter) const {
     std::vector<std::string> names;
-    for (const Parameter& known : row_->parameters) {
+    for (const Parameter& known : spec_->parameters) {
         if (known.name == parameter) return names.size();
         names.emplace_back(known.name);
     }
@@ -103,7 +104,7 @@ unsigned Choice::threads() const {
 
 void Choice::set(std::string_view parameter, std::string_view value) {
     const std::size_t index = index_of(parameter);
-    const Parameter& known = row_->parameters[index];
+    const Parameter& known = spec_->parameters[index];
     const std::optional<std::string> allowed = allowed_value(known, value);
     if (!allowed) {
         throw Error(ErrorCode::usage, std::string(name()) + ": " + std::string(parameter) +

@@ -20,21 +20,21 @@ struct Parameter {
     std::string range() const;
 };
 
-/// What every row of the registry has.
-struct Row {
+/// What the registry says of every algorithm.
+struct Spec {
     std::string_view name;
     std::string_view summary;
     std::string_view source;  ///< Author and title.
     std::vector<Parameter> parameters = {};
 };
 
-/// A row with a valid value for each of its parameters.
+/// A spec with a valid value for each of its parameters.
 class Choice {
 public:
     /// `settings` is what follows the name: empty, or ":key=value" any number of times.
-    Choice(const Row& row, std::string_view settings);
+    Choice(const Spec& spec, std::string_view settings);
 
-    std::string_view name() const noexcept { return row_->name; }
+    std::string_view name() const noexcept { return spec_->name; }
     /// The name and the parameters that differ from their defaults; it parses back to this choice.
     std::string text() const;
 
@@ -47,18 +47,19 @@ public:
     void set(std::string_view parameter, std::string_view value);
 
 protected:
-    const Row* row_;
+    const Spec* spec_;
 
 private:
     std::size_t index_of(std::string_view parameter) const;
     std::vector<std::string> values_;
 };
 
-template <class RowType>
+template <class SpecType>
 class Chosen : public Choice {
 public:
-    explicit Chosen(const RowType& row, std::string_view settings = {}) : Choice(row, settings) {}
-    const RowType& row() const noexcept { return static_cast<const RowType&>(*row_); }
+    explicit Chosen(const SpecType& spec, std::string_view settings = {})
+        : Choice(spec, settings) {}
+    const SpecType& spec() const noexcept { return static_cast<const SpecType&>(*spec_); }
 };
 
 }  // namespace rsakit::engine

@@ -1,4 +1,4 @@
-// What each row of the registry says about its own cost. estimate.cpp turns that into seconds.
+// What each spec of the registry says about its own cost. estimate.cpp turns that into seconds.
 #pragma once
 
 #include "engine/choice.hpp"

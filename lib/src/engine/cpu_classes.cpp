@@ -1,4 +1,5 @@
-// What is fastest on each class of CPU. docs/figures.md has the measurement or model for each row.
+// What is fastest on each class of CPU. docs/figures.md has the measurement or model for each
+// class.
 #include "engine/cpu_classes.hpp"
 
 #include <algorithm>
@@ -8,13 +9,13 @@ namespace rsakit {
 namespace engine {
 namespace {
 
-struct ClassRow {
+struct Candidate {
     cpu::Features needs;
     CpuClass cpus;
 };
 
-/// The first row that fits counts, and the last fits all.
-constexpr ClassRow rows[] = {
+/// The first that fits counts, and the last fits all.
+constexpr Candidate candidates[] = {
     {cpu::ifma, {"AVX-512 IFMA", "ifma", true, true}},
     {cpu::avx512, {"AVX-512 without IFMA", "avx512", false, true}},
     // From 3.5, OpenSSL has a kernel for these instructions, and rsakit has none.
@@ -30,8 +31,8 @@ constexpr ClassRow rows[] = {
 }  // namespace
 
 const CpuClass& class_with(cpu::Features features) noexcept {
-    const auto fits = [&](const ClassRow& row) { return (row.needs & ~features) == 0; };
-    return std::find_if(std::begin(rows), std::end(rows), fits)->cpus;
+    const auto fits = [&](const Candidate& one) { return (one.needs & ~features) == 0; };
+    return std::find_if(std::begin(candidates), std::end(candidates), fits)->cpus;
 }
 
 }  // namespace engine

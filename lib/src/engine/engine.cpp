@@ -21,25 +21,25 @@ auto unless_auto(const std::string& text, Choose choose) -> std::optional<declty
 }
 
 /// The tuned kernels have Montgomery's reduction built in, and no other.
-bool suits_tuned_kernel(const std::optional<Chosen<ReductionRow>>& reduction) {
+bool suits_tuned_kernel(const std::optional<Chosen<ReductionSpec>>& reduction) {
     return !reduction || reduction->name() == "montgomery";
 }
 
-Chosen<MultiplierRow> fastest_multiplier(const std::optional<Chosen<ReductionRow>>& reduction) {
+Chosen<MultiplierSpec> fastest_multiplier(const std::optional<Chosen<ReductionSpec>>& reduction) {
     return choose_multiplier(suits_tuned_kernel(reduction) ? cpu_class().kernel : "classical");
 }
 
 template <class Predicate>
 std::string multipliers_that(Predicate holds) {
     std::vector<std::string> names = {"auto"};
-    for (const MultiplierRow& row : multipliers()) {
-        if (holds(row)) names.emplace_back(row.name);
+    for (const MultiplierSpec& spec : multipliers()) {
+        if (holds(spec)) names.emplace_back(spec.name);
     }
     return list_alternatives(names);
 }
 
 std::string multipliers_for_any_reduction() {
-    return multipliers_that([](const MultiplierRow& row) { return row.kernel == nullptr; });
+    return multipliers_that([](const MultiplierSpec& spec) { return spec.kernel == nullptr; });
 }
 
 Exponents single_exponent(const Nat& value, exp::Plan plan, std::string strategy) {
@@ -63,13 +63,13 @@ Engine::Engine(const Options& options)
       multiplier_(multiplier_named_ ? choose_multiplier(options.mul)
                                     : fastest_multiplier(reduction_)),
       strategy_(unless_auto(options.exp, choose_strategy)) {
-    const MultiplierRow& row = multiplier_.row();
-    if (row.kernel != nullptr && !suits_tuned_kernel(reduction_)) {
+    const MultiplierSpec& spec = multiplier_.spec();
+    if (spec.kernel != nullptr && !suits_tuned_kernel(reduction_)) {
         throw Error(ErrorCode::usage,
                     multiplier_.text() + " pairs only with the montgomery reduction; " +
                         reduction_->text() + " pairs with " + multipliers_for_any_reduction());
     }
-    if (!available(row)) {
+    if (!available(spec)) {
         throw Error(ErrorCode::usage, "this CPU cannot run the " + multiplier_.text() +
                                           " kernel; choose " + multipliers_that(available));
     }
@@ -77,15 +77,15 @@ Engine::Engine(const Options& options)
         throw Error(ErrorCode::usage, multiplier_.text() + " and " + strategy_->text() +
                                           " both use threads; give threads to only one of them");
     }
-    plain_ = kernel() != nullptr ? kernel()->make_multiplier() : row.make(multiplier_);
+    plain_ = kernel() != nullptr ? kernel()->make_multiplier() : spec.make(multiplier_);
 }
 
 const mod::Kernel* Engine::kernel() const noexcept {
-    return multiplier_.row().kernel != nullptr ? multiplier_.row().kernel() : nullptr;
+    return multiplier_.spec().kernel != nullptr ? multiplier_.spec().kernel() : nullptr;
 }
 
 bool Engine::strategy_is_schedule() const noexcept {
-    return !strategy_ || strategy_->row().schedule != nullptr;
+    return !strategy_ || strategy_->spec().schedule != nullptr;
 }
 
 // Every reduction is constant time over a multiplier that is.
@@ -94,7 +94,7 @@ bool Engine::constant_time() const {
 }
 
 void Engine::require_fit_for_secrets() const {
-    if (strategy_ && strategy_->row().public_exponent_only) {
+    if (strategy_ && strategy_->spec().public_exponent_only) {
         throw Error(
             ErrorCode::usage,
             strategy_->text() +
@@ -107,22 +107,22 @@ void Engine::require_fit_for_secrets() const {
                     " is not constant time; set Options::allow_variable_time to use it on secrets");
 }
 
-const ReductionRow& Engine::reduction_for(const Modulus& modulus) const {
+const ReductionSpec& Engine::reduction_for(const Modulus& modulus) const {
     if (!reduction_) {
-        if (modulus.is_odd()) return choose_reduction("montgomery").row();
+        if (modulus.is_odd()) return choose_reduction("montgomery").spec();
         if (multiplier_named_ && kernel() != nullptr) {
             throw Error(ErrorCode::usage, multiplier_.text() +
                                               " needs an odd modulus; for an even one choose " +
                                               multipliers_for_any_reduction());
         }
-        return choose_reduction("barrett").row();
+        return choose_reduction("barrett").spec();
     }
-    if (reduction_->row().needs_odd_modulus && !modulus.is_odd()) {
+    if (reduction_->spec().needs_odd_modulus && !modulus.is_odd()) {
         throw Error(ErrorCode::usage, reduction_->text() +
                                           " needs an odd modulus; for an even one choose auto, "
                                           "barrett or division");
     }
-    return reduction_->row();
+    return reduction_->spec();
 }
 
 // The vector kernels are built for RSA's sizes, so a curve gets one only by name.
@@ -203,9 +203,9 @@ Moduli Engine::prepare(Span<const Modulus> moduli, Packing packing) const {
 Exponents Engine::plan_secret(Span<const LimbView> exponents, std::size_t bits, GroupTraits traits,
                               Planning planning) const {
     require_fit_for_secrets();
-    Chosen<StrategyRow> strategy = strategy_ ? *strategy_ : choose_strategy("fixed-window");
+    Chosen<StrategySpec> strategy = strategy_ ? *strategy_ : choose_strategy("fixed-window");
     if (planning == Planning::quick) {
-        for (const Parameter& parameter : strategy.row().parameters) {
+        for (const Parameter& parameter : strategy.spec().parameters) {
             if (parameter.name == "effort") strategy.set("effort", std::to_string(parameter.min));
         }
     }
@@ -213,11 +213,11 @@ Exponents Engine::plan_secret(Span<const LimbView> exponents, std::size_t bits, 
     std::vector<SecretNat> values(exponents.begin(), exponents.end());
     std::vector<exp::Plan> plans;
     if (strategy_is_schedule()) {
-        plans.push_back(strategy.row().schedule(bits, strategy));
+        plans.push_back(strategy.spec().schedule(bits, strategy));
     } else {
         // The caller allowed variable time, or require_fit_for_secrets would have thrown.
         for (const SecretNat& value : values) {
-            plans.push_back(strategy.row().recode(value.declassify(), strategy, traits));
+            plans.push_back(strategy.spec().recode(value.declassify(), strategy, traits));
         }
     }
     return {std::move(values), std::move(plans), strategy.text()};
@@ -225,10 +225,11 @@ Exponents Engine::plan_secret(Span<const LimbView> exponents, std::size_t bits, 
 
 Exponents Engine::plan_public(const Nat& exponent, GroupTraits traits) const {
     if (!strategy_) return plan_automatically(exponent, traits);
-    const StrategyRow& row = strategy_->row();
+    const StrategySpec& spec = strategy_->spec();
     return single_exponent(exponent,
-                           row.schedule != nullptr ? row.schedule(exponent.bit_length(), *strategy_)
-                                                   : row.recode(exponent, *strategy_, traits),
+                           spec.schedule != nullptr
+                               ? spec.schedule(exponent.bit_length(), *strategy_)
+                               : spec.recode(exponent, *strategy_, traits),
                            strategy_->text());
 }
 

@@ -32,12 +32,14 @@ public:
     /// Throws a usage error unless secrets may go through this engine.
     void require_fit_for_secrets() const;
 
-    const Chosen<MultiplierRow>& multiplier_choice() const noexcept { return multiplier_; }
+    const Chosen<MultiplierSpec>& multiplier_choice() const noexcept { return multiplier_; }
     /// Empty for `auto`.
-    const std::optional<Chosen<StrategyRow>>& strategy_choice() const noexcept { return strategy_; }
+    const std::optional<Chosen<StrategySpec>>& strategy_choice() const noexcept {
+        return strategy_;
+    }
 
     /// Throws a usage error if the choice cannot take this modulus.
-    const ReductionRow& reduction_for(const Modulus& modulus) const;
+    const ReductionSpec& reduction_for(const Modulus& modulus) const;
 
     /// For plain products.
     const mod::SharedMultiplier& multiplier() const noexcept { return plain_; }
@@ -72,9 +74,9 @@ private:
 
     bool allow_variable_time_;
     bool multiplier_named_;
-    std::optional<Chosen<ReductionRow>> reduction_;
-    Chosen<MultiplierRow> multiplier_;
-    std::optional<Chosen<StrategyRow>> strategy_;
+    std::optional<Chosen<ReductionSpec>> reduction_;
+    Chosen<MultiplierSpec> multiplier_;
+    std::optional<Chosen<StrategySpec>> strategy_;
     mod::SharedMultiplier plain_;
 };
 

@@ -50,18 +50,18 @@ double hand_offs_seconds(unsigned threads) noexcept {
     return (threads - 1) * (threads > core_count() ? crowded_hand_off_seconds : hand_off_seconds);
 }
 
-/// What a unit of the row's work takes on one thread, in products of up to `limbs`.
-double unit_seconds(Chosen<MultiplierRow> choice, std::size_t limbs) {
-    const MultiplierRow& row = choice.row();
-    if (row.cost.unit_seconds != 0) return row.cost.unit_seconds;
+/// What a unit of the spec's work takes on one thread, in products of up to `limbs`.
+double unit_seconds(Chosen<MultiplierSpec> choice, std::size_t limbs) {
+    const MultiplierSpec& spec = choice.spec();
+    if (spec.cost.unit_seconds != 0) return spec.cost.unit_seconds;
 
     if (choice.has("threads")) choice.set("threads", "1");
-    const auto multiplier = row.make(choice);
+    const auto multiplier = spec.make(choice);
     for (std::size_t sample = 1;; sample = std::min(2 * sample, limbs)) {
         const double seconds = time_product(*multiplier, sample);
         const auto size = static_cast<double>(sample);
         if (sample == limbs || seconds >= sample_seconds) {
-            return seconds / row.cost.work(choice, size, size);
+            return seconds / spec.cost.work(choice, size, size);
         }
     }
 }
@@ -72,11 +72,11 @@ std::size_t limbs_of(std::size_t bits) noexcept {
 
 /// Reducing one product, which itself took `product` seconds.
 double reduction_seconds(const Engine& engine, std::size_t bits, bool odd, double product) {
-    const bool tuned = engine.multiplier_choice().row().kernel != nullptr;
+    const bool tuned = engine.multiplier_choice().spec().kernel != nullptr;
     // A kernel reduces at the rate at which it multiplies.
     if (tuned && odd && bits <= mod::max_tuned_bits) return product;
-    const ReductionRow& row = engine.reduction_for(Modulus(Nat(odd ? 3 : 2)));
-    return row.cost(static_cast<double>(limbs_of(bits)), product);
+    const ReductionSpec& spec = engine.reduction_for(Modulus(Nat(odd ? 3 : 2)));
+    return spec.cost(static_cast<double>(limbs_of(bits)), product);
 }
 
 double seconds_for(Steps steps, const Engine& engine, std::size_t bits, bool odd = true) {
@@ -89,7 +89,7 @@ double seconds_for(Steps steps, const Engine& engine, std::size_t bits, bool odd
 Steps steps_in_power(const Engine& engine, double exponent_bits) {
     // A public exponent gets this from `auto`, and a secret one fixed windows, which cost the same.
     const auto strategy = engine.strategy_choice().value_or(choose_strategy("sliding-window"));
-    return strategy.row().cost.steps(strategy, exponent_bits);
+    return strategy.spec().cost.steps(strategy, exponent_bits);
 }
 
 double log2_of(const Nat& exponent) {
@@ -100,18 +100,18 @@ double log2_of(const Nat& exponent) {
 }  // namespace
 
 double product_seconds(const Engine& engine, std::size_t a_bits, std::size_t b_bits) {
-    const Chosen<MultiplierRow>& choice = engine.multiplier_choice();
+    const Chosen<MultiplierSpec>& choice = engine.multiplier_choice();
     const std::size_t shorter = limbs_of(std::min(a_bits, b_bits));
     const std::size_t longer = limbs_of(std::max(a_bits, b_bits));
     const double work =
-        choice.row().cost.work(choice, static_cast<double>(shorter), static_cast<double>(longer));
+        choice.spec().cost.work(choice, static_cast<double>(shorter), static_cast<double>(longer));
     return work * unit_seconds(choice, shorter) + hand_offs_seconds(choice.threads());
 }
 
 double planning_seconds(const Engine& engine, const Nat& exponent) {
     const auto& strategy = engine.strategy_choice();
-    if (!strategy || strategy->row().cost.search_seconds == nullptr) return 0;
-    return strategy->row().cost.search_seconds(*strategy, log2_of(exponent));
+    if (!strategy || strategy->spec().cost.search_seconds == nullptr) return 0;
+    return strategy->spec().cost.search_seconds(*strategy, log2_of(exponent));
 }
 
 double modular_product_seconds(const Engine& engine, std::size_t modulus_bits) {

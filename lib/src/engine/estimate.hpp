@@ -1,7 +1,7 @@
 // How long work will take, so that a command can refuse a ruinous job before it starts.
 //
 // Each estimate is in seconds on one core, is good to a factor of about two, and returns within
-// milliseconds. It knows no algorithm by name: each row of the registry carries its own cost.
+// milliseconds. It knows no algorithm by name: each spec of the registry carries its own cost.
 #pragma once
 
 #include <cstddef>

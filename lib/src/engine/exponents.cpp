@@ -28,7 +28,7 @@ void Exponents::raise(const Group& group, Limb* element, std::size_t first) cons
     // Only a recoded plan inverts, so this exponent was declassified when it was planned.
     const Nat exponent = values_[first % values_.size()].declassify();
     const auto binary = choose_strategy("binary-l2r");
-    if (!exp::run(binary.row().recode(exponent, binary, {}), group, element, element, {})) {
+    if (!exp::run(binary.spec().recode(exponent, binary, {}), group, element, element, {})) {
         throw Error(ErrorCode::self_check, "an unsigned plan asked for an inverse");
     }
 }

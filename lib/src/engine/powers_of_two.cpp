@@ -7,7 +7,7 @@ namespace {
 
 bool needs_no_table(const Engine& engine, Span<const Modulus> moduli) {
     const std::size_t bits = moduli[0].bits();
-    return engine.multiplier_choice().row().kernel != nullptr && !engine.strategy_choice() &&
+    return engine.multiplier_choice().spec().kernel != nullptr && !engine.strategy_choice() &&
            moduli.size() == engine.batch_lanes() &&
            bits >= mod::TunedRing::least_bits_to_raise_two && bits <= mod::max_tuned_bits;
 }
@@ -23,7 +23,7 @@ std::vector<SecretNat> powers_of_two(const Engine& engine, Span<const Modulus> m
         powers.raise(engine.plan_secret(exponents, moduli[0].bits(), {}, Planning::quick));
         return powers.store(moduli.size());
     }
-    const auto ring = engine.multiplier_choice().row().kernel()->make_ring(moduli);
+    const auto ring = engine.multiplier_choice().spec().kernel()->make_ring(moduli);
     const SecretNat lanes = ring->raise_two(exponents.data());
     std::vector<SecretNat> powers;
     powers.reserve(moduli.size());

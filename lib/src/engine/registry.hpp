@@ -1,4 +1,4 @@
-// The tables of algorithms. Help, `list`, `bench` and the tests all walk these rows.
+// The tables of algorithms. Help, `list`, `bench` and the tests all walk these specs.
 #pragma once
 
 #include <memory>
@@ -16,22 +16,22 @@
 
 namespace rsakit::engine {
 
-struct MultiplierRow : Row {
+struct MultiplierSpec : Spec {
     MultiplierCost cost;
     /// One of the two is set: a paper's multiplier, or a tuned kernel.
     std::unique_ptr<mul::Multiplier> (*make)(const Choice&) = nullptr;
     const mod::Kernel* (*kernel)() noexcept = nullptr;
-    /// Null for a row that is always constant time.
+    /// Null for a spec that is always constant time.
     bool (*constant_time)(const Choice&) = nullptr;
 };
 
-struct ReductionRow : Row {
+struct ReductionSpec : Spec {
     ReductionCost cost;
     std::unique_ptr<mod::Field> (*make)(const Modulus&, mod::SharedMultiplier) = nullptr;
     bool needs_odd_modulus = false;
 };
 
-struct StrategyRow : Row {
+struct StrategySpec : Spec {
     StrategyCost cost;
     /// One of the two is set. A schedule is given only a length, so it cannot leak the exponent.
     exp::Plan (*schedule)(std::size_t bits, const Choice&) = nullptr;
@@ -43,17 +43,17 @@ struct StrategyRow : Row {
     void (*check)(const Choice&) = nullptr;
 };
 
-/// No table has a row for `auto`. Tuned kernels come last, slowest first.
-const std::vector<MultiplierRow>& multipliers();
-const std::vector<ReductionRow>& reductions();
-const std::vector<StrategyRow>& strategies();
+/// No table has a spec for `auto`. Tuned kernels come last, slowest first.
+const std::vector<MultiplierSpec>& multipliers();
+const std::vector<ReductionSpec>& reductions();
+const std::vector<StrategySpec>& strategies();
 
 /// Parse `name[:key=value...]`. They throw a usage error that suggests a name or gives the range.
-Chosen<MultiplierRow> choose_multiplier(std::string_view text);
-Chosen<ReductionRow> choose_reduction(std::string_view text);
-Chosen<StrategyRow> choose_strategy(std::string_view text);
+Chosen<MultiplierSpec> choose_multiplier(std::string_view text);
+Chosen<ReductionSpec> choose_reduction(std::string_view text);
+Chosen<StrategySpec> choose_strategy(std::string_view text);
 
-bool available(const MultiplierRow& row) noexcept;
-bool constant_time(const Chosen<MultiplierRow>& multiplier);
+bool available(const MultiplierSpec& spec) noexcept;
+bool constant_time(const Chosen<MultiplierSpec>& multiplier);
 
 }  // namespace rsakit::engine

@@ -1,4 +1,4 @@
-// The shapes of cost that the strategies' rows choose from. See StrategyCost.
+// The shapes of cost that the strategies' specs choose from. See StrategyCost.
 #pragma once
 
 #include <algorithm>

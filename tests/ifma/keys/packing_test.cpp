@@ -52,10 +52,10 @@ std::pair<std::size_t, std::size_t> rings_and_singles(std::size_t operations, st
 }  // namespace
 
 TEST_CASE("batches of every size agree with OpenSSL, for any number of primes") {
-    for (const engine::MultiplierRow& row : engine::multipliers()) {
-        if (row.kernel == nullptr || !engine::available(row)) continue;
+    for (const engine::MultiplierSpec& spec : engine::multipliers()) {
+        if (spec.kernel == nullptr || !engine::available(spec)) continue;
         for (std::size_t primes = 2; primes <= 5; ++primes) {
-            check_batches(std::string(row.name), 515, primes, {1, 2, 3, 4, 5, 6, 7, 8, 9, 11});
+            check_batches(std::string(spec.name), 515, primes, {1, 2, 3, 4, 5, 6, 7, 8, 9, 11});
         }
     }
 }
@@ -76,9 +76,9 @@ TEST_CASE("emulated: a generated multi-prime key is sound") {
 
 TEST_CASE("powers of two need no table on any kernel") {
     Seeded random(2);
-    for (const engine::MultiplierRow& row : engine::multipliers()) {
-        if (row.kernel == nullptr || !engine::available(row)) continue;
-        const engine::Engine engine(Options{std::string(row.name)});
+    for (const engine::MultiplierSpec& spec : engine::multipliers()) {
+        if (spec.kernel == nullptr || !engine::available(spec)) continue;
+        const engine::Engine engine(Options{std::string(spec.name)});
         for (const std::size_t bits : {255U, 256U, 257U, 511U, 512U, 576U, 683U, 1024U, 1037U}) {
             std::vector<Modulus> moduli;
             std::vector<Nat> exponents;
@@ -89,7 +89,7 @@ TEST_CASE("powers of two need no table on any kernel") {
             const auto powers = engine::powers_of_two(
                 engine, moduli, std::vector<LimbView>(exponents.begin(), exponents.end()));
             for (std::size_t i = 0; i < moduli.size(); ++i) {
-                CAPTURE(row.name, bits, exponents[i]);
+                CAPTURE(spec.name, bits, exponents[i]);
                 REQUIRE(powers[i].declassify() == oracle::mod_exp(2, exponents[i], Nat(moduli[i])));
             }
         }

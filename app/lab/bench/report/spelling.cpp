@@ -34,7 +34,7 @@ template <class Choose>
 void Spelling::note(const std::string& text, Choose choose) {
     const auto choice = parsed(text, choose);
     if (!choice) return;
-    for (const engine::Parameter& parameter : choice->row().parameters) {
+    for (const engine::Parameter& parameter : choice->spec().parameters) {
         if (choice->word(parameter.name) != parameter.default_value) {
             swept_.emplace(choice->name(), parameter.name);
         }
@@ -46,7 +46,7 @@ std::string Spelling::spell(const std::string& text, Choose choose) const {
     const auto choice = parsed(text, choose);
     if (!choice) return text;
     std::string spelled(choice->name());
-    for (const engine::Parameter& parameter : choice->row().parameters) {
+    for (const engine::Parameter& parameter : choice->spec().parameters) {
         if (swept_.count({choice->name(), parameter.name}) != 0) {
             spelled += ":" + setting(*choice, parameter);
         }
@@ -75,13 +75,13 @@ std::string parameters_of(const Case& what) {
     const auto strategy = parsed(what.options.exp, engine::choose_strategy);
     std::string words;
     if (const auto kernel = parsed(what.options.mul, engine::choose_multiplier)) {
-        for (const engine::Parameter& parameter : kernel->row().parameters) {
+        for (const engine::Parameter& parameter : kernel->spec().parameters) {
             const bool shared = strategy && strategy->has(parameter.name);
             append_word(words, (shared ? "mul." : "") + setting(*kernel, parameter));
         }
     }
     if (strategy) {
-        for (const engine::Parameter& parameter : strategy->row().parameters) {
+        for (const engine::Parameter& parameter : strategy->spec().parameters) {
             append_word(words, setting(*strategy, parameter));
         }
     }

@@ -41,7 +41,7 @@ bool is_cubic(const Choice& choice) {
 }
 
 /// The library's cut-off is for long words. On paper the recursion goes down to one digit.
-engine::Chosen<engine::MultiplierRow> choice_of(const std::string& text) {
+engine::Chosen<engine::MultiplierSpec> choice_of(const std::string& text) {
     auto choice = engine::choose_multiplier(text);
     if (choice.has("cutoff") && text.find(":cutoff") == std::string::npos)
         choice.set("cutoff", "1");

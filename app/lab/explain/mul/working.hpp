@@ -41,7 +41,7 @@ struct Working {
 
     std::string name;
     const Method* method;
-    engine::Chosen<engine::MultiplierRow> choice;
+    engine::Chosen<engine::MultiplierSpec> choice;
     unsigned radix;
     Nat a, b;
     std::vector<std::uint32_t> a_digits, b_digits;

@@ -107,27 +107,27 @@ Recoding naf_digits(const Nat& exponent, const Choice& choice, GroupTraits /*tra
 }
 
 template <Recoding (*Digits)(const Nat&, const Choice&, GroupTraits)>
-StrategyRow signed_row(Row row) {
+StrategySpec signed_spec(Spec spec) {
     const auto recode = [](const Nat& exponent, const Choice& choice, GroupTraits traits) {
         return exp::fold_signed(Digits(exponent, choice, traits), start(choice), choice.threads(),
                                 traits);
     };
-    return {std::move(row), {cost::signed_windows}, nullptr, recode, false, Digits, check_signed};
+    return {std::move(spec), {cost::signed_windows}, nullptr, recode, false, Digits, check_signed};
 }
 
-StrategyRow schedule_row(Row row, StrategyCost cost, decltype(StrategyRow::schedule) schedule,
-                         decltype(StrategyRow::digits) digits) {
-    return {std::move(row), cost, schedule, nullptr, false, digits};
+StrategySpec schedule_spec(Spec spec, StrategyCost cost, decltype(StrategySpec::schedule) schedule,
+                           decltype(StrategySpec::digits) digits) {
+    return {std::move(spec), cost, schedule, nullptr, false, digits};
 }
 
-StrategyRow recoder_row(Row row, StrategyCost cost, decltype(StrategyRow::recode) recode,
-                        decltype(StrategyRow::digits) digits) {
-    return {std::move(row), cost, nullptr, recode, false, digits};
+StrategySpec recoder_spec(Spec spec, StrategyCost cost, decltype(StrategySpec::recode) recode,
+                          decltype(StrategySpec::digits) digits) {
+    return {std::move(spec), cost, nullptr, recode, false, digits};
 }
 
-std::vector<StrategyRow> rows() {
+std::vector<StrategySpec> specs() {
     return {
-        schedule_row(
+        schedule_spec(
             {"fixed-window",
              "Windows of one width, looked up without leaking them",
              thesis,
@@ -140,7 +140,7 @@ std::vector<StrategyRow> rows() {
                 const unsigned w = exp::fixed_window_width(e.bit_length(), c.number("w"));
                 return exp::radix_digits(e, 1U << w);
             }),
-        schedule_row(
+        schedule_spec(
             {"ladder",
              "The Montgomery ladder: one squaring and one multiplication for every bit",
              ladder_paper,
@@ -152,22 +152,22 @@ std::vector<StrategyRow> rows() {
          nullptr,
          naive,
          /*public_exponent_only=*/true},
-        recoder_row(
+        recoder_spec(
             {"binary-l2r", "Square and multiply, from the top bit", thesis}, {cost::binary},
             [](const Nat& e, const Choice&, GroupTraits) { return exp::binary_l2r(e); }, bits_of),
-        recoder_row(
+        recoder_spec(
             {"binary-r2l", "Square and multiply, from the bottom bit", thesis, {thread_count()}},
             {cost::binary},
             [](const Nat& e, const Choice& c, GroupTraits) {
                 return exp::binary_r2l(e, c.threads());
             },
             bits_of),
-        recoder_row(
+        recoder_spec(
             {"m-ary", "Digits in radix m, with a table of every power", thesis, {any_radix()}},
             {cost::m_ary},
             [](const Nat& e, const Choice& c, GroupTraits) { return exp::m_ary(e, c.number("m")); },
             radix_digits),
-        recoder_row(
+        recoder_spec(
             {"modified-m-ary",
              "Digits in radix m, with a table of the odd powers",
              thesis,
@@ -177,7 +177,7 @@ std::vector<StrategyRow> rows() {
                 return exp::modified_m_ary(e, c.number("m"));
             },
             radix_digits),
-        recoder_row(
+        recoder_spec(
             {"reduced-m-ary",
              "Digits in radix m, with a table of those that occur",
              thesis,
@@ -187,7 +187,7 @@ std::vector<StrategyRow> rows() {
                 return exp::reduced_m_ary(e, c.number("m"));
             },
             radix_digits),
-        recoder_row(
+        recoder_spec(
             {"clnw", "Constant-length nonzero windows", thesis, {window_length(), window_table()}},
             {cost::nonzero_windows},
             [](const Nat& e, const Choice& c, GroupTraits) {
@@ -196,7 +196,7 @@ std::vector<StrategyRow> rows() {
             [](const Nat& e, const Choice& c, GroupTraits) {
                 return exp::clnw_windows(e, c.number("l"));
             }),
-        recoder_row(
+        recoder_spec(
             {"vlnw",
              "Variable-length nonzero windows",
              thesis,
@@ -211,7 +211,7 @@ std::vector<StrategyRow> rows() {
             [](const Nat& e, const Choice& c, GroupTraits) {
                 return exp::vlnw_windows(e, c.number("l"), c.number("r"), start(c));
             }),
-        recoder_row(
+        recoder_spec(
             {"sliding-window", "Windows of the best width, signed on a curve", thesis},
             {cost::best_windows},
             [](const Nat& e, const Choice&, GroupTraits traits) {
@@ -220,7 +220,7 @@ std::vector<StrategyRow> rows() {
             [](const Nat& e, const Choice&, GroupTraits traits) {
                 return exp::best_public_windows(e, traits);
             }),
-        recoder_row(
+        recoder_spec(
             {"addition-chain",
              "The shortest addition chain that a search finds",
              thesis,
@@ -230,19 +230,19 @@ std::vector<StrategyRow> rows() {
                 return exp::addition_chain(e, c.number("effort"));
             },
             nullptr),
-        signed_row<mof_digits>({"mof", "The mutual opposite form; from the right it is ASSM-MOF",
-                                mof_paper, signed_parameters("1", 1)}),
-        signed_row<mof_digits>({"wmof", "Windows over the mutual opposite form", wmof_paper,
-                                signed_parameters("4", 1)}),
-        signed_row<naf_digits>(
+        signed_spec<mof_digits>({"mof", "The mutual opposite form; from the right it is ASSM-MOF",
+                                 mof_paper, signed_parameters("1", 1)}),
+        signed_spec<mof_digits>({"wmof", "Windows over the mutual opposite form", wmof_paper,
+                                 signed_parameters("4", 1)}),
+        signed_spec<naf_digits>(
             {"naf", "The non-adjacent form, of any width", wmof_paper, signed_parameters("2", 2)}),
     };
 }
 
 }  // namespace
 
-const std::vector<StrategyRow>& strategies() {
-    return lasting([] { return rows(); });
+const std::vector<StrategySpec>& strategies() {
+    return lasting([] { return specs(); });
 }
 
 }  // namespace rsakit::engine

@@ -11,7 +11,7 @@ constexpr double addition_pass_seconds = 1.3e-9;
 /// Long division also waits for each limb of the quotient.
 constexpr double quotient_limb_seconds = 12e-9;
 
-std::vector<ReductionRow> rows() {
+std::vector<ReductionSpec> specs() {
     return {
         {{"montgomery", "Clears the low half with a multiple of the modulus; odd moduli only",
           "Montgomery, Modular Multiplication Without Trial Division"},
@@ -33,8 +33,8 @@ std::vector<ReductionRow> rows() {
 
 }  // namespace
 
-const std::vector<ReductionRow>& reductions() {
-    return lasting([] { return rows(); });
+const std::vector<ReductionSpec>& reductions() {
+    return lasting([] { return specs(); });
 }
 
 }  // namespace rsakit::engine

@@ -84,7 +84,7 @@ double transform_work(const Choice& /*choice*/, double shorter, double longer) {
     return (shorter + longer) * (std::log2(shorter + longer) + 12);
 }
 
-std::vector<MultiplierRow> rows() {
+std::vector<MultiplierSpec> specs() {
     return {
         {{"classical",
           "A row of word products for each word",
@@ -171,8 +171,8 @@ std::vector<MultiplierRow> rows() {
 
 }  // namespace
 
-const std::vector<MultiplierRow>& multipliers() {
-    return lasting([] { return rows(); });
+const std::vector<MultiplierSpec>& multipliers() {
+    return lasting([] { return specs(); });
 }
 
 }  // namespace rsakit::engine
