@@ -66,9 +66,7 @@ fs::path cache_folder() {
 }  // namespace
 
 std::string keep_in_cache(const std::string& text) {
-    Hasher hasher;
-    hasher.update(text);
-    const std::string name = encode(ByteView(hasher.finish()).subview(0, 8), TextCode::hex);
+    const std::string name = encode(ByteView(digest_of(text)).subview(0, 8), TextCode::hex);
     std::string path = cache_folder() / ("provider-" + name + ".cnf");
     io::PendingFile file(path, {0644, {}}, /*durable=*/false, io::quote_path(path));
     if (fchmod(file.descriptor(), 0644) != 0 || !io::write_all(file.descriptor(), text))

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "boundary.hpp"
 
 using namespace rsakit;
@@ -27,19 +25,6 @@ bool signed_by(const PublicKey& key, ByteView digest, ByteView signature,
         if (error.code() != ErrorCode::key) throw;
         return false;
     }
-}
-
-/// The rules are asked only about a key that has signed, since the whole set may have a say.
-bool may_verify(const KeySet& set, const StoredKey& key) {
-    if (exclusion_of(key, Operation::verify)) return false;
-    const auto restricts = [](const StoredKey& other) { return other.restricts(); };
-    const auto is_damaged = [](const ExcludedKey& other) {
-        return other.kind == EntryKind::damaged;
-    };
-    if (std::none_of(set.excluded.begin(), set.excluded.end(), is_damaged) &&
-        (key.restricts() || std::none_of(set.keys.begin(), set.keys.end(), restricts)))
-        return true;
-    return !set.members_for(Operation::verify).find(key.public_key.fingerprint()).keys.empty();
 }
 
 }  // namespace
@@ -74,12 +59,15 @@ int rsakit_key_set_name(const rsakit_key_set* set, size_t index, char* text, siz
 }
 
 int rsakit_key_set_public_key(const rsakit_key_set* set, size_t index, rsakit_public_key** key) {
-    return create(key, [&] { return member(set, index).public_key; });
+    return create(key, [&] {
+        set_at(set).check_revocations();
+        return with_restrictions(member(set, index)).public_key;
+    });
 }
 
 int rsakit_key_set_private_key(const rsakit_key_set* set, size_t index, rsakit_private_key** key) {
     return create(key, [&] {
-        if (const auto& found = member(set, index).private_key) return *found;
+        if (const auto found = with_restrictions(member(set, index)).private_key) return *found;
         throw Error(ErrorCode::key, "this member is a public key; load the set with private_keys");
     });
 }
@@ -95,12 +83,11 @@ int rsakit_key_set_verify(const rsakit_key_set* set, const rsakit_scheme* scheme
         const std::vector<StoredKey>& keys = set_at(set).keys;
         const SignatureScheme padding = signature_scheme(scheme);
         const ByteView block = input(signature, signature_size, "the signature");
-        Hasher hasher(std::visit([](const auto& either) { return either.hash; }, padding));
-        hasher.update(input(message, size, "the message"));
-        const Bytes digest = hasher.finish();
+        const Bytes digest = digest_of(input(message, size, "the message"), hash_of(padding));
+        set_at(set).check_revocations();
         for (size_t i = 0; i < keys.size(); ++i) {
-            if (!signed_by(keys[i].public_key, digest, block, padding) ||
-                !may_verify(set_at(set), keys[i]))
+            if (exclusion_of(keys[i], Operation::verify) ||
+                !signed_by(keys[i].public_key, digest, block, padding))
                 continue;
             if (index != nullptr) *index = i;
             return RSAKIT_OK;

@@ -339,8 +339,23 @@ TEST_CASE("the rules on which keys count hold in C") {
                                  PublicKey::load(Fixture(2).pem).to_pem();
     CHECK(verdict({line}) == RSAKIT_OK);
     CHECK(verdict({for_encrypting}) == RSAKIT_REJECTED);
-    CHECK(verdict({line, for_encrypting}) == RSAKIT_KEY);  // No member is left to verify.
+    CHECK(verdict({line, for_encrypting}) == RSAKIT_REJECTED);
     CHECK(verdict({line, {revoking.begin(), revoking.end()}}) == RSAKIT_REJECTED);
+    const std::string unread = "@revoked * ssh-rsa\n" + PublicKey::load(Fixture(2).pem).to_pem();
+    CHECK(verdict({line, {unread.begin(), unread.end()}}) == RSAKIT_KEY);
+
+    // A key that is taken out of its set keeps its restrictions.
+    const SecretBytes decrypts =
+        PrivateKey::load(signer.pem).export_as({KeyFormat::jwk, false, {}, {}, {"", "enc"}});
+    const Set set(rsakit_key_set_load, decrypts.data(), decrypts.size(), nullptr, 1, nullptr);
+    const Public taken(rsakit_key_set_public_key, *set, std::size_t{0});
+    require_failure(rsakit_verify(*taken, nullptr, hello.data(), 5, signature.data(), 128),
+                    RSAKIT_KEY, "rules out signatures");
+    const Private secret(rsakit_key_set_private_key, *set, std::size_t{0});
+    Bytes out(128);
+    std::size_t size = out.size();
+    require_failure(rsakit_sign(*secret, nullptr, hello.data(), 5, out.data(), &size), RSAKIT_KEY,
+                    "rules out signatures");
 
     const Bytes small = PrivateKey::generate(512).public_key().to_der();
     rsakit_public_key* key = nullptr;

@@ -1,6 +1,7 @@
 // What each entry of a file is, and which of them count for an operation.
 #include <map>
 
+#include <rsakit/inspect.hpp>
 #include <rsakit/text.hpp>
 
 #include "keys/reading/read.hpp"
@@ -220,6 +221,48 @@ TEST_CASE("a key that is loaded alone keeps its restrictions, and still decrypts
     REQUIRE(KeySet::load(KeySet::load(signs, KeyPart::either).to_jwks(), KeyPart::either)
                 .only()
                 .key_ops == Names{"verify"});
+}
+
+TEST_CASE("a rule holds however the key is reached: by name, alone, or through inspect") {
+    const PrivateKey key = PrivateKey::generate(1024);
+    const Bytes signature = key.sign("a");
+    const auto as = [&](const ExportOptions& form) {
+        return std::string(ByteView(key.public_key().export_as(form)).text());
+    };
+    const auto accepts = [&](const auto& keys) {
+        const InspectedSignature inspected = inspect(keys, {signature})[0];
+        std::vector<Bytes> digests;
+        for (const Hash hash : inspected.hashes()) digests.push_back(digest_of("a", hash));
+        return inspected.judge(digests).outcome == Outcome::valid;
+    };
+    const std::string line = as({KeyFormat::ssh, false, {}, "bob"});
+    const std::string encrypts = as({KeyFormat::jwk, false, {}, {}, {"", "enc"}});
+    const std::string unread = "@revoked * ssh-rsa\n";
+    REQUIRE((accepts(read({line})) && accepts(PublicKey::load(line))));
+    REQUIRE(!accepts(PublicKey::load(encrypts)));
+
+    for (const Names& files : {Names{line, encrypts}, {encrypts, line}, {line + encrypts}}) {
+        const KeySet set = read(files);
+        REQUIRE((!accepts(set) && !accepts(set.named("bob"))));
+        require_error(ErrorCode::key, "also given as a JWK",
+                      [&] { set.named("bob").members_for(Operation::verify); });
+        const PublicKey alone = with_restrictions(set.named("bob").only()).public_key;
+        REQUIRE(!accepts(alone));
+        REQUIRE(key.decrypt(alone.encrypt("a")));
+    }
+    const std::string signs = as({KeyFormat::jwk, false, {}, "s", {"", "sig"}});
+    REQUIRE(accepts(read({line, encrypts, signs}).named("bob")));
+    REQUIRE(accepts(PublicKey::load(encrypts + signs)));
+
+    const auto require_stopped = [](auto action) {
+        require_error(ErrorCode::key, "mend or remove this @revoked line", action);
+    };
+    for (const Names& files : {Names{line, unread}, {unread + line}}) {
+        require_stopped([&] { read(files).named("bob").members_for(Operation::verify); });
+        require_stopped([&] { read(files).find("bob").members_for(Operation::encrypt); });
+        require_stopped([&] { accepts(read(files)); });
+    }
+    require_stopped([&] { PublicKey::load(unread + line); });
 }
 
 TEST_CASE("random bytes are no key") {

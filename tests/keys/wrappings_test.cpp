@@ -258,8 +258,8 @@ TEST_CASE("several different keys are listed, never guessed between") {
     require_refusal("'me@work'", pem + written(named, {KeyFormat::ssh, false, true}));
     REQUIRE(found_numbers(other_public + pem, KeyPart::private_key) == numbers(first));
     REQUIRE(found_numbers(pem, KeyPart::public_key) == public_numbers(first));
-    require_refusal("this is a public key; signing needs the private one", other_public,
-                    KeyPart::private_key);
+    require_refusal("this is a public key; decrypting or signing needs the private one",
+                    other_public, KeyPart::private_key);
 }
 
 TEST_CASE("a key that is cut short is named so, and never read as another") {

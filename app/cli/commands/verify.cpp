@@ -90,8 +90,7 @@ public:
                                       : Bytes(digest_size(hash)));
             verdict = inspected.judge(digests);
             if (verdict->outcome == Outcome::valid) return;
-            const auto hash_of = [](const auto& scheme) { return scheme.hash; };
-            const Hash used = verdict->scheme ? std::visit(hash_of, *verdict->scheme) : digest.hash;
+            const Hash used = verdict->scheme ? hash_of(*verdict->scheme) : digest.hash;
             if (digest_size(used) == digest.value.size())
                 throw Error(ErrorCode::rejected, diagnose(*verdict, saved, keys_, "digest"));
             verdict->outcome = Outcome::outside_policy;

@@ -32,9 +32,7 @@ std::string encode_header(const Algorithm& algorithm, const Members& members) {
 
 Members certificate_members(ByteView certificate) {
     const auto thumbprint = [&](Hash hash) {
-        Hasher hasher(hash);
-        hasher.update(certificate);
-        return encode(hasher.finish(), TextCode::base64url);
+        return encode(digest_of(certificate, hash), TextCode::base64url);
     };
     return {{"x5t", thumbprint(Hash::sha1)}, {"x5t#S256", thumbprint(Hash::sha256)}};
 }

@@ -26,11 +26,7 @@ std::string whose_choice(const Verdict& verdict, const KeySet& keys) {
 
 Verdict judge_message(const InspectedSignature& signature, ByteView message) {
     std::vector<Bytes> digests;
-    for (const Hash hash : signature.hashes()) {
-        Hasher hasher(hash);
-        hasher.update(message);
-        digests.push_back(hasher.finish());
-    }
+    for (const Hash hash : signature.hashes()) digests.push_back(digest_of(message, hash));
     return signature.judge(digests);
 }
 

@@ -110,9 +110,15 @@ KeySet KeyReader::read(Source& source, KeyPart part) {
 }
 
 KeySet KeyReader::read_all(KeyPart part) {
-    KeySet all = read(sources_.front(), part);
-    for (std::size_t i = 1; i < sources_.size(); ++i) all.add(read(sources_[i], part));
-    return all;
+    std::vector<KeySet> sets;
+    sets.reserve(sources_.size());
+    for (Source& source : sources_) sets.push_back(read(source, part));
+    // In pairs, since each addition goes over the whole of both sets.
+    for (std::size_t step = 1; step < sets.size(); step *= 2) {
+        for (std::size_t i = 0; i + step < sets.size(); i += 2 * step)
+            sets[i].add(std::move(sets[i + step]));
+    }
+    return std::move(sets.front());
 }
 
 KeySet KeyReader::read_chosen(KeyPart part) {

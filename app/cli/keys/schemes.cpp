@@ -36,10 +36,6 @@ Bytes oaep_label(const Arguments& arguments) {
     return {label->begin(), label->end()};
 }
 
-Hash hash_of(const SignatureScheme& scheme) {
-    return std::visit([](const auto& one) { return one.hash; }, scheme);
-}
-
 void warn_of_other_alg(const StoredKey& key) {
     io::warn("the key's JWK has the alg " + quote(key.alg) +
              ", and this is another scheme; the other side may refuse it");

@@ -18,6 +18,8 @@ std::vector<std::string> hash_names();
 /// Takes "SHA-256" and "SHA512/256" too. Throws a usage error that suggests a name.
 Hash parse_hash(std::string_view name);
 
+Bytes digest_of(ByteView message, Hash hash = Hash::sha256);
+
 /// Hashes a message that arrives in pieces, for the `_digest` functions of a key.
 class Hasher {
 public:

@@ -32,7 +32,7 @@ enum class Outcome {
     valid,
     changed_message,  ///< This key made the signature, but over other content.
     outside_policy,  ///< It matches the message, under a scheme, hash or salt that is not accepted.
-    forbidden_by_key,  ///< The same, where the RSA-PSS key's restrictions forbid it.
+    forbidden_by_key,  ///< The same, where the key's restrictions forbid it.
     one_byte_short,    ///< Most often a leading zero was dropped.
     wrong_length,      ///< Cut, padded, or made by a key of another size.
     foreign,           ///< Made by another key, or damaged.

@@ -56,7 +56,10 @@ struct KeyInfo : KeyUses {
     bool name_is_kid = false;  ///< The name is a JWK's `kid`, or from a JSON map.
     bool encrypted = false;    ///< Whether the file protects it with a passphrase.
     bool certificate = false;  ///< Whether the file has it only in an X.509 certificate.
+    bool jwk = false;          ///< Whether the file has it as a JWK, with restrictions or none.
     bool too_small = false;    ///< Under min_trusted_bits, and loaded without Options::insecure.
+    /// What the set's JWKs of the same key rule out, for a form that has no room for restrictions.
+    bool barred_from_signatures = false, barred_from_encryption = false;
     /// The dates of its X.509 or SSH certificate, in seconds since 1970. Both ends are inside.
     std::optional<std::int64_t> not_before = {}, not_after = {};
     /// Its X.509 certificate, also where that stands beside the private key or in `x5c`.
@@ -127,7 +130,8 @@ public:
     void add(KeySet other);
 
     /// The entries of any kind with this fingerprint or thumbprint, or else with this name or host.
-    /// The result may have no member, and even no entry.
+    /// The result may have no member, and even no entry. What the rest of the set said of them
+    /// holds.
     KeySet find(std::string_view kid) const;
     /// The same, but throws a key error that lists the keys if there is no entry, or that says why
     /// none of them is a sound RSA key. Then call members_for() to apply the rules.
@@ -137,6 +141,10 @@ public:
     /// if none does. To encrypt, it also refuses a file of certificates that are not one chain, and
     /// names each entry that is_missed().
     KeySet members_for(Operation operation, IfUnusable unusable = IfUnusable::refuse) const;
+
+    /// Throws a key error if a `@revoked` line is damaged, since it may be meant for any member.
+    /// members_for() does this itself, to verify or encrypt.
+    void check_revocations() const;
 
     /// The one key that all the members are, in its private form if there is one. Throws a key
     /// error that lists the keys if they differ, or if one that was meant may have been damaged.
@@ -165,8 +173,10 @@ public:
 /// of any algorithm. A document with a key pasted into it is not.
 bool is_public_key_file(ByteView contents);
 
-/// Why this member would not be one of members_for(operation), as far as it shows by itself.
+/// Why this member would not be one of members_for(operation).
 std::optional<Exclusion> exclusion_of(const StoredKey& key, Operation operation);
+/// For use apart from its set: a copy whose keys themselves refuse what its restrictions rule out.
+StoredKey with_restrictions(StoredKey key);
 /// Why a JWK's restrictions rule the operation out, or empty if they allow it.
 std::string restriction_against(const KeyUses& uses, Operation operation);
 /// The scheme that `alg` names: RS256, PS384, RSA-OAEP-256, RSA1_5 and so on. Empty for any other.

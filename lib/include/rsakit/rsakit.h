@@ -209,6 +209,7 @@ void rsakit_key_set_free(rsakit_key_set* set);
 size_t rsakit_key_set_size(const rsakit_key_set* set);
 /* With a closing zero. It comes from the file, so do not trust it. */
 int rsakit_key_set_name(const rsakit_key_set* set, size_t index, char* text, size_t* size);
+/* These keys refuse what the member's JWK rules out, with RSAKIT_KEY. */
 int rsakit_key_set_public_key(const rsakit_key_set* set, size_t index, rsakit_public_key** key);
 int rsakit_key_set_private_key(const rsakit_key_set* set, size_t index, rsakit_private_key** key);
 /* The public keys, as a JWK set. */

@@ -39,4 +39,8 @@ struct Raw {};
 using SignatureScheme = std::variant<Pkcs1v15, Pss>;
 using EncryptionScheme = std::variant<Oaep, Pkcs1v15Encryption, Raw>;
 
+inline Hash hash_of(const SignatureScheme& scheme) {
+    return std::visit([](const auto& either) { return either.hash; }, scheme);
+}
+
 }  // namespace rsakit

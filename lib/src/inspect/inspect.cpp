@@ -189,13 +189,13 @@ namespace rsakit {
 
 bool InspectedSignature::Reading::matches(ByteView digest) const {
     const Pss* pss = std::get_if<Pss>(&scheme);
-    if (pss == nullptr) return rsa::pkcs1_signature::matches(block, rsa::hash_of(scheme), digest);
+    if (pss == nullptr) return rsa::pkcs1_signature::matches(block, hash_of(scheme), digest);
     return rsa::pss::matches(block, {modulus_bits, pss->hash, *pss->mgf1_hash}, digest,
                              *pss->salt_length, *pss->salt_length);
 }
 
 std::string InspectedSignature::Reading::sign_of_double_hashing(ByteView digest) const {
-    const Hash hash = rsa::hash_of(scheme);
+    const Hash hash = hash_of(scheme);
     for (const auto& [form, text] : rsa::spellings(digest)) {
         if (matches(ossl::hash(hash, text)))
             return std::string("its maker signed the message's digest") + form +
@@ -218,7 +218,7 @@ Verdict InspectedSignature::judge(const std::vector<Bytes>& digests) const {
         throw Error(ErrorCode::usage, "the digests are not those that the signature asked for");
     }
     const auto digest_for = [&](const Reading& reading) -> const Bytes& {
-        return digests[rsa::index_of(hashes_, rsa::hash_of(reading.scheme))];
+        return digests[rsa::index_of(hashes_, hash_of(reading.scheme))];
     };
     for (const Reading& reading : readings_) {
         if (reading.matches(digest_for(reading)))
@@ -250,6 +250,7 @@ std::vector<InspectedSignature> inspect(const PublicKey& key,
 
 std::vector<InspectedSignature> inspect(const KeySet& keys, const std::vector<ByteView>& signatures,
                                         const SignaturePolicy& policy) {
+    keys.check_revocations();
     // A set that was only loaded may still hold keys that must not verify.
     std::vector<std::size_t> members;
     for (std::size_t i = 0; i < keys.keys.size(); ++i) {

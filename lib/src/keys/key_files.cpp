@@ -8,33 +8,25 @@
 
 #include "formats/jwk/jwk.hpp"
 #include "formats/write_key.hpp"
+#include "keys/members.hpp"
 #include "rsa/key/keys.hpp"
 #include "rsa/secret_scope.hpp"
 
 namespace rsakit {
 namespace {
 
-/// A key that is loaded alone leaves its set behind, so it must carry the restrictions itself.
-/// Empty if there are none.
-template <class Key>
-std::optional<rsa::KeyMaterial> restricted(const Key& key, const KeySet& set, Operation signing) {
-    const auto allows = [&](Operation operation) {
-        const auto allowed = [&](const StoredKey& member) {
-            const KeyUses uses = operation == Operation::sign ? KeyUses(member)
-                                                              : formats::public_counterpart(member);
-            return restriction_against(uses, operation).empty();
-        };
-        const auto counts = [](const StoredKey& member) { return member.restricts(); };
-        return std::none_of(set.keys.begin(), set.keys.end(), counts) ||
-               std::any_of(set.keys.begin(), set.keys.end(), [&](const StoredKey& member) {
-                   return counts(member) && allowed(member);
-               });
+/// A key that is loaded alone leaves its set behind, so it refuses what no member may do.
+StoredKey only_key(const KeySet& set, Operation signing) {
+    const auto all_restricted = [&](Operation operation) {
+        return std::all_of(set.keys.begin(), set.keys.end(), [&](const StoredKey& member) {
+            return keys::is_restricted(member, operation);
+        });
     };
-    if (allows(signing) && allows(Operation::encrypt)) return std::nullopt;
-    rsa::KeyMaterial material = rsa::material_of(key);
-    material.for_signatures = allows(signing);
-    material.for_encryption = allows(Operation::encrypt);
-    return material;
+    const StoredKey& only = set.only();
+    StoredKey key(only.public_key, only.private_key);
+    key.barred_from_signatures = all_restricted(signing);
+    key.barred_from_encryption = all_restricted(Operation::encrypt);
+    return with_restrictions(std::move(key));
 }
 
 }  // namespace
@@ -42,9 +34,8 @@ std::optional<rsa::KeyMaterial> restricted(const Key& key, const KeySet& set, Op
 PublicKey PublicKey::load(ByteView contents, const PassphraseSource& passphrase,
                           const Options& options) {
     const KeySet set = KeySet::load(contents, KeyPart::public_key, passphrase, options);
-    const PublicKey& key = set.only().public_key;
-    const auto material = restricted(key, set, Operation::verify);
-    return material ? rsa::make_public_key(*material, options) : key;
+    set.check_revocations();
+    return only_key(set, Operation::verify).public_key;
 }
 
 std::string PublicKey::fingerprint(Fingerprint kind) const {
@@ -71,9 +62,7 @@ PrivateKey PrivateKey::load(ByteView contents, const PassphraseSource& passphras
                             const Options& options) {
     const rsa::SecretScope scope;
     const KeySet set = KeySet::load(contents, KeyPart::private_key, passphrase, options);
-    const PrivateKey& key = set.only().private_key.value();
-    const auto material = restricted(key, set, Operation::sign);
-    return material ? rsa::make_private_key(*material, options) : key;
+    return only_key(set, Operation::sign).private_key.value();
 }
 
 SecretBytes PrivateKey::to_pem(ByteView passphrase) const {

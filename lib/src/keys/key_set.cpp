@@ -151,6 +151,7 @@ void KeySet::add(KeySet other) {
     files.insert(files.end(), other.files.begin(), other.files.end());
     left_out.insert(left_out.end(), other.left_out.begin(), other.left_out.end());
     keys::revoke(*this);
+    keys::share_restrictions(*this);
 }
 
 KeySet KeySet::find(std::string_view kid) const {
@@ -168,6 +169,12 @@ KeySet KeySet::find(std::string_view kid) const {
         const int rank = rank_as(entry, entry.public_key ? &*entry.public_key : nullptr, kid);
         if (is_best(!kid.empty() && entry.fingerprint == kid ? 2 : rank))
             chosen.excluded.push_back(entry);
+    }
+    const auto is_sound = [](const ExcludedKey& entry) { return entry.public_key.has_value(); };
+    if (!chosen.keys.empty() ||
+        std::any_of(chosen.excluded.begin(), chosen.excluded.end(), is_sound)) {
+        std::copy_if(excluded.begin(), excluded.end(), std::back_inserter(chosen.excluded),
+                     keys::is_unread_revocation);
     }
     chosen.files = files;
     keys::word_left_out(chosen);

@@ -38,7 +38,7 @@ std::string word_exclusion(const StoredKey& key, Exclusion why, Operation operat
             return std::string(key.certificate
                                    ? "this is a certificate, which holds only a public key"
                                    : "this is a public key") +
-                   "; signing needs the private one, and so does decrypting";
+                   "; decrypting or signing needs the private one";
         case Exclusion::restricted:
             return key.restricts() ? restriction_against(key, operation)
                                    : "the same key is also given as a JWK that rules this out";
@@ -61,12 +61,11 @@ void sort_by_place(std::vector<Key>& all) {
         std::stable_sort(all.begin(), all.end(), earlier);
 }
 
-/// Calls `use` with each entry, member or not.
-template <class Use>
-void for_each_entry(const KeySet& set, Use use) {
-    for (const StoredKey& key : set.keys) use(key, &key.public_key);
-    for (const ExcludedKey& entry : set.excluded)
-        use(entry, entry.public_key ? &*entry.public_key : nullptr);
+/// Calls `use` with each entry, member or not, and with its key if that is sound.
+template <class Set, class Use>
+void for_each_entry(Set& set, Use use) {
+    for (auto& key : set.keys) use(key, &key.public_key);
+    for (auto& entry : set.excluded) use(entry, entry.public_key ? &*entry.public_key : nullptr);
 }
 
 /// A key that is set aside gives way to any live entry of its file.
@@ -78,28 +77,6 @@ Judge yielding_to_live(const KeySet& set, Judge judge) {
     return [files = std::move(files), judge = std::move(judge)](const StoredKey& key) {
         return key.standing != Standing::live && files.count(key.file) != 0 ? Exclusion::standing
                                                                             : judge(key);
-    };
-}
-
-/// A form that has no room for restrictions does not lift those of the same key's JWKs.
-Judge heeding_twins(const KeySet& set, Operation operation) {
-    std::map<Bytes, bool> allowed;
-    bool any_plain = false;
-    for_each_entry(set, [&](const KeyInfo& entry, const PublicKey* /*key*/) {
-        any_plain = any_plain || (!entry.restricts() && entry.form != formats::jwk_form);
-    });
-    for_each_entry(set, [&](const KeyInfo& entry, const PublicKey* key) {
-        if (!any_plain || !key || !entry.restricts() || entry.standing != Standing::live) return;
-        // Either half's operation shows what the key is for.
-        const Operation asked = operation == Operation::sign ? Operation::verify : operation;
-        allowed[modulus_of(*key)] |=
-            restriction_against(formats::public_counterpart(entry), asked).empty();
-    });
-    return [allowed = std::move(allowed), operation](const StoredKey& key) {
-        const std::optional<Exclusion> own = exclusion_of(key, operation);
-        if (own || allowed.empty() || key.restricts() || key.form == formats::jwk_form) return own;
-        const auto twins = allowed.find(modulus_of(key.public_key));
-        return twins == allowed.end() || twins->second ? own : Exclusion::restricted;
     };
 }
 
@@ -132,15 +109,6 @@ void refuse_missed(const KeySet& set) {
     if (set.keys.empty()) throw Error(ErrorCode::key, "nobody who is listed could decrypt: " + all);
     throw Error(ErrorCode::key, "not everybody who is listed could decrypt: " + all +
                                     "; to encrypt to the rest, give --skip-unusable");
-}
-
-/// It may have been meant for any of the members.
-void refuse_unread_revocation(const KeySet& set) {
-    for (const ExcludedKey& entry : set.excluded) {
-        if (entry.standing == Standing::revoked && entry.kind == EntryKind::damaged &&
-            entry.fingerprint.empty())
-            throw Error(ErrorCode::key, set.explain(entry) + "; mend or remove this @revoked line");
-    }
 }
 
 /// Takes out the members that the judge has a reason against. `operation` is for the wording.
@@ -180,6 +148,39 @@ void sort_out_as_loaded(KeySet& set, KeyPart part) {
                 return key.too_small ? std::optional(Exclusion::too_small) : std::nullopt;
             }));
     revoke(set);
+    share_restrictions(set);
+}
+
+void share_restrictions(KeySet& set) {
+    const auto is_plain = [](const KeyInfo& entry) { return !entry.jwk && !entry.restricts(); };
+    if (std::none_of(set.keys.begin(), set.keys.end(), is_plain) &&
+        std::none_of(set.excluded.begin(), set.excluded.end(), is_plain))
+        return;
+    struct Allowed {
+        bool signatures = false, encryption = false;
+    };
+    std::map<Bytes, Allowed> by_modulus;
+    for_each_entry(set, [&](const KeyInfo& entry, const PublicKey* key) {
+        if (!key || !entry.restricts() || entry.standing != Standing::live) return;
+        // Either half's operation shows what the key is for.
+        const KeyUses uses = formats::public_counterpart(entry);
+        Allowed& allowed = by_modulus[modulus_of(*key)];
+        allowed.signatures |= restriction_against(uses, Operation::verify).empty();
+        allowed.encryption |= restriction_against(uses, Operation::encrypt).empty();
+    });
+    if (by_modulus.empty()) return;
+    for_each_entry(set, [&](KeyInfo& entry, const PublicKey* key) {
+        if (!key || !is_plain(entry)) return;
+        const auto twins = by_modulus.find(modulus_of(*key));
+        if (twins == by_modulus.end()) return;
+        entry.barred_from_signatures = !twins->second.signatures;
+        entry.barred_from_encryption = !twins->second.encryption;
+    });
+}
+
+bool is_unread_revocation(const ExcludedKey& entry) noexcept {
+    return entry.standing == Standing::revoked && entry.kind == EntryKind::damaged &&
+           entry.fingerprint.empty();
 }
 
 void revoke(KeySet& set) {
@@ -240,17 +241,23 @@ void refuse_set(const KeySet& set, const std::string& reason) {
 
 }  // namespace keys
 
+void KeySet::check_revocations() const {
+    const auto unread = std::find_if(excluded.begin(), excluded.end(), keys::is_unread_revocation);
+    if (unread != excluded.end())
+        throw Error(ErrorCode::key, explain(*unread) + "; mend or remove this @revoked line");
+}
+
 KeySet KeySet::members_for(Operation operation, IfUnusable unusable) const {
     KeySet set = *this;
     const bool trusts = operation == Operation::verify || operation == Operation::encrypt;
     const bool yields = operation == Operation::sign || operation == Operation::extract;
-    const keys::Judge judge = keys::heeding_twins(set, operation);
+    const keys::Judge judge = [&](const StoredKey& key) { return exclusion_of(key, operation); };
     keys::readmit(set);
     keys::exclude(set, operation, yields ? keys::yielding_to_live(set, judge) : judge);
     if (operation == Operation::encrypt && set.keys.empty() && set.left_out.size() > 1)
         keys::refuse_missed(set);
     keys::require_member(set);
-    if (trusts) keys::refuse_unread_revocation(set);
+    if (trusts) check_revocations();
     if (operation != Operation::encrypt) return set;
     keys::refuse_bundles(set);
     if (unusable == IfUnusable::refuse) keys::refuse_missed(set);

@@ -9,6 +9,11 @@ namespace rsakit::keys {
 void sort_out_as_loaded(KeySet& set, KeyPart part);
 /// Takes out the members that another entry revokes.
 void revoke(KeySet& set);
+bool is_unread_revocation(const ExcludedKey& entry) noexcept;
+/// Bars each form that has no room for restrictions from what the same key's JWKs all rule out.
+void share_restrictions(KeySet& set);
+/// Whether a member's restrictions, or those that it shares, rule the operation out.
+bool is_restricted(const StoredKey& key, Operation operation);
 /// Sets `left_out`.
 void word_left_out(KeySet& set);
 

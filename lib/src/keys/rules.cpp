@@ -5,6 +5,8 @@
 #include <rsakit/wording.hpp>
 
 #include "formats/jwk/jwk.hpp"
+#include "keys/members.hpp"
+#include "rsa/key/keys.hpp"
 
 namespace rsakit {
 namespace {
@@ -56,6 +58,29 @@ std::string restriction_against(const KeyUses& uses, Operation operation) {
     return uses.alg.empty() || fits ? "" : forbids("\"alg\" is " + quote(uses.alg));
 }
 
+bool keys::is_restricted(const StoredKey& key, Operation operation) {
+    if (operation == Operation::decrypt || operation == Operation::extract) return false;
+    if (operation == Operation::encrypt ? key.barred_from_encryption : key.barred_from_signatures)
+        return true;
+    if (!key.restricts()) return false;
+    // A private key that may sign has a public half that may verify.
+    const bool as_half = operation != Operation::sign && key.private_key;
+    return !restriction_against(as_half ? formats::public_counterpart(key) : KeyUses(key),
+                                operation)
+                .empty();
+}
+
+StoredKey with_restrictions(StoredKey key) {
+    const auto allowing = [&](Operation signing) {
+        return rsa::Purposes{!keys::is_restricted(key, signing),
+                             !keys::is_restricted(key, Operation::encrypt)};
+    };
+    key.public_key = rsa::limit_to(allowing(Operation::verify), key.public_key);
+    if (key.private_key)
+        key.private_key = rsa::limit_to(allowing(Operation::sign), *key.private_key);
+    return key;
+}
+
 std::optional<Exclusion> exclusion_of(const StoredKey& key, Operation operation) {
     const bool is_public = operation == Operation::verify || operation == Operation::encrypt;
     const bool is_aside =
@@ -65,13 +90,7 @@ std::optional<Exclusion> exclusion_of(const StoredKey& key, Operation operation)
         return Exclusion::standing;
     if (!is_public && operation != Operation::extract && !key.private_key)
         return Exclusion::public_only;
-    // A private key that may sign has a public half that may verify.
-    if (key.restricts() &&
-        !restriction_against(
-             is_public && key.private_key ? formats::public_counterpart(key) : KeyUses(key),
-             operation)
-             .empty())
-        return Exclusion::restricted;
+    if (keys::is_restricted(key, operation)) return Exclusion::restricted;
     if (is_public && key.too_small) return Exclusion::too_small;
     if (operation == Operation::encrypt && key.public_key.describe().pss_only)
         return Exclusion::unusable;

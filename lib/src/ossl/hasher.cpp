@@ -5,6 +5,11 @@
 
 namespace rsakit {
 
+Bytes digest_of(ByteView message, Hash hash) {
+    const ossl::Digest digest = ossl::hash(hash, message);
+    return {digest.begin(), digest.end()};
+}
+
 struct Hasher::State : ossl::Hasher {
     using ossl::Hasher::Hasher;
 };

@@ -41,7 +41,6 @@ struct Lineage {
 /// Where an entry came from, as far as any rule depends on it. Its `form` is only for people.
 enum class Origin {
     other,
-    jwk,
     numbers,
     bundle,       ///< PKCS#7, which may hold a signed document too.
     bare_digits,  ///< Binary data in base64 or hex, with no BEGIN line.

@@ -144,7 +144,7 @@ bool read_jwk(json::Value object, Entries& entries) {
 
     Entries chain = read_chain(jwk.find("x5c"));
     entries.add(jwk_form, looks_private(jwk), [&](Entry& found) {
-        found.origin = Origin::jwk;
+        found.jwk = true;
         found.name = jwk.text("kid");
         found.name_is_kid = !found.name.empty();
         read_uses(jwk, found);

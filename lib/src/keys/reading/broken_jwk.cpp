@@ -60,8 +60,7 @@ void StrayMembers::note(std::string_view word, std::string_view after, Comments&
 
 void StrayMembers::withdraw_jwks(Entries& found) const {
     const auto is_jwk = [](const Entry& entry) {  // Or what is left of its "x5c".
-        return entry.origin == Origin::jwk ||
-               (entry.certificate && entry.origin == Origin::bare_digits);
+        return entry.jwk || (entry.certificate && entry.origin == Origin::bare_digits);
     };
     const char* stray = key_ ? key_ : found.any(is_jwk) ? restriction_ : nullptr;
     if (stray == nullptr) return;
@@ -70,7 +69,7 @@ void StrayMembers::withdraw_jwks(Entries& found) const {
     const bool closed = contains(span(stray, formats::end_of(text_)), "}") || !contains(text_, "{");
     Entry& broken = found.add(formats::jwk_form, EntryKind::damaged,
                               closed ? "the JWK is not valid JSON" : formats::key_is_cut_short);
-    broken.origin = Origin::jwk;
+    broken.jwk = true;
     broken.line = formats::LineCounter(text_).line_of(stray);
 }
 

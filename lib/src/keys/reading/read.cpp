@@ -140,8 +140,8 @@ Group keep_each_label(const Group& group, const Entry& best, KeyPart want) {
         }
         const KeyInfo label = std::exchange(*entry, best);
         static_cast<KeyUses&>(*entry) = label;
-        std::tie(entry->line, entry->name, entry->hosts, entry->name_is_kid) =
-            std::tie(label.line, label.name, label.hosts, label.name_is_kid);
+        std::tie(entry->line, entry->name, entry->hosts, entry->name_is_kid, entry->jwk) =
+            std::tie(label.line, label.name, label.hosts, label.name_is_kid, label.jwk);
         if (want == KeyPart::public_key || !best.is_private) entry->form = label.form;
     }
     if (!labels.empty()) return gone;

@@ -257,7 +257,7 @@ void recover(std::string_view text, Depth depth, Entries& entries) {
     }
     // Joining strings could make one word of a restriction and its value.
     const bool has_key = !entries.all.empty() || found.any([](const Entry& entry) {
-        return entry.is_sound() || entry.origin == Origin::jwk || entry.origin == Origin::numbers;
+        return entry.is_sound() || entry.jwk || entry.origin == Origin::numbers;
     });
     if (!has_key && depth.layers + depth.strings == 0 && text.size() <= formats::longest_key_text) {
         const SecretBytes joined = formats::join_strings(text);

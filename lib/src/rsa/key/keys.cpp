@@ -16,6 +16,12 @@ void set_number(Number& number, ByteView value) {
     number.assign(value.begin(), value.end());
 }
 
+std::shared_ptr<const PublicState> copy_for(Purposes purposes, const PublicState& state) {
+    auto copy = std::make_shared<PublicState>(state);
+    copy->purposes = purposes;
+    return copy;
+}
+
 }  // namespace
 
 PublicKey make_public_key(const KeyMaterial& material, const Options& options) {
@@ -26,6 +32,19 @@ PublicKey make_public_key(const KeyMaterial& material, const Options& options) {
 PrivateKey make_private_key(const KeyMaterial& material, const Options& options) {
     const SecretScope scope;
     return Access::key(std::make_shared<const PrivateState>(material, options));
+}
+
+PublicKey limit_to(Purposes purposes, const PublicKey& key) {
+    if (purposes.signatures && purposes.encryption) return key;
+    return Access::key(copy_for(purposes, Access::state(key)));
+}
+
+PrivateKey limit_to(Purposes purposes, const PrivateKey& key) {
+    if (purposes.signatures && purposes.encryption) return key;
+    const SecretScope scope;
+    const PrivateState& state = Access::state(key);
+    return Access::key(std::make_shared<const PrivateState>(
+        material_of(key), copy_for(purposes, *state.public_half), state.crt()));
 }
 
 KeyMaterial material_of(const PublicKey& key) {

@@ -26,10 +26,14 @@ std::vector<Modulus> values_of(const std::vector<Prime>& primes) {
 }  // namespace
 
 PrivateState::PrivateState(const KeyMaterial& material, const Options& options)
-    : public_half(public_half_for_secrets(material, options)),
+    : PrivateState(material, public_half_for_secrets(material, options), options.crt) {}
+
+PrivateState::PrivateState(const KeyMaterial& material, std::shared_ptr<const PublicState> half,
+                           bool by_crt)
+    : public_half(std::move(half)),
       numbers(private_numbers(material, public_half->n(), public_half->e)),
       lanes(public_half->lanes.engine(),
-            options.crt ? values_of(numbers.primes) : public_half->lanes.moduli()) {}
+            by_crt ? values_of(numbers.primes) : public_half->lanes.moduli()) {}
 
 engine::Exponents PrivateState::make_exponents() const {
     std::vector<LimbView> values;

@@ -20,6 +20,8 @@ struct PrivateState {
 
     /// Throws a key error that names what is wrong, or a usage error for unfit options.
     PrivateState(const KeyMaterial& material, const Options& options);
+    /// The same, on the arithmetic of a public half that was made for these numbers.
+    PrivateState(const KeyMaterial& material, std::shared_ptr<const PublicState> half, bool by_crt);
 
     /// The one private operation: each input to the power d, blinded, and checked before anything
     /// is returned. Throws a usage error for an input that is not less than n.

@@ -70,7 +70,7 @@ std::size_t PublicKey::max_message_size(const EncryptionScheme& scheme) const {
 
 Bytes PublicKey::encrypt(ByteView message, const EncryptionScheme& scheme) const {
     const rsa::PublicState& key = Access::state(*this);
-    if (!key.for_encryption)
+    if (!key.purposes.encryption)
         throw Error(ErrorCode::key,
                     "the key's \"use\", \"key_ops\" or \"alg\" rules out encrypting");
     const rsa::SecretScope scope;

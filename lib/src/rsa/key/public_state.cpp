@@ -41,8 +41,6 @@ Modulus checked_modulus(ByteView bytes, PublicState::Role role) {
 PublicState::PublicState(const KeyMaterial& material, const Options& options, Role role)
     : lanes(engine::Engine(options), {checked_modulus(material.n, role)}),
       e(Nat::from_bytes(material.e)),
-      for_signatures(material.for_signatures),
-      for_encryption(material.for_encryption),
       pss_only(material.pss_only),
       pss_limits(material.pss_limits) {
     if (!e.is_odd() || e < 3 || e >= Nat(LimbView(n()))) {

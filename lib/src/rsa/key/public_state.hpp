@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "rsa/key/keys.hpp"
 #include "rsa/key/lanes.hpp"
 #include "rsa/material/key_material.hpp"
 
@@ -21,8 +22,7 @@ struct PublicState {
     PublicState(const PublicState& other)
         : lanes(other.lanes.engine(), other.lanes.moduli()),
           e(other.e),
-          for_signatures(other.for_signatures),
-          for_encryption(other.for_encryption),
+          purposes(other.purposes),
           pss_only(other.pss_only),
           pss_limits(other.pss_limits) {}
 
@@ -49,7 +49,7 @@ struct PublicState {
 
     Lanes lanes;
     Nat e;
-    bool for_signatures, for_encryption;
+    Purposes purposes;
     bool pss_only;
     std::optional<PssLimits> pss_limits;
 

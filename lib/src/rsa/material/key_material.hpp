@@ -20,8 +20,6 @@ struct PssLimits {
 struct KeyMaterial : KeyNumbers {
     bool pss_only = false;  ///< An RSA-PSS key: not for v1.5 signatures or for encryption.
     std::optional<PssLimits> pss_limits = {};
-    /// What its file allows. Neither affects decrypting.
-    bool for_signatures = true, for_encryption = true;
 
     bool is_private() const noexcept { return !d.empty(); }
 };

@@ -50,6 +50,7 @@ void require_raw_block(const PublicState& key, ByteView message) {
 }  // namespace
 
 bool key_allows(const PublicState& key, const SignatureScheme& scheme) noexcept {
+    if (!key.purposes.signatures) return false;
     const Pss* pss = std::get_if<Pss>(&scheme);
     if (pss == nullptr) return !key.pss_only;
     const auto& limits = key.pss_limits;
@@ -60,7 +61,7 @@ bool key_allows(const PublicState& key, const SignatureScheme& scheme) noexcept 
 
 SignatureCoding::SignatureCoding(const PublicState& key, const SignatureScheme& scheme)
     : pss_(std::holds_alternative<Pss>(scheme)) {
-    if (!key.for_signatures)
+    if (!key.purposes.signatures)
         throw Error(ErrorCode::key,
                     "the key's \"use\", \"key_ops\" or \"alg\" rules out signatures");
     if (!key_allows(key, scheme)) throw_restricted(key);

@@ -9,11 +9,7 @@
 
 namespace rsakit::rsa {
 
-inline Hash hash_of(const SignatureScheme& scheme) {
-    return std::visit([](const auto& either) { return either.hash; }, scheme);
-}
-
-/// Whether the restrictions of an RSA-PSS key, if it is one, allow the scheme.
+/// Whether the key's purposes, and the restrictions of an RSA-PSS key, allow the scheme.
 bool key_allows(const PublicState& key, const SignatureScheme& scheme) noexcept;
 
 /// What a batch of signatures is made from, or checked against.
