@@ -63,8 +63,8 @@ def sources() -> Sources:
     succeed(["cmake", "-S", ROOT, "-B", folder, *plain])
     found = {}
     for entry in json.loads((folder / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        found[entry["file"]] = [word for word in words if re.match(r"-(I|D|W)", word)]
+        words = shlex.split(entry["command"].replace(" -isystem ", " -isystem"))
+        found[entry["file"]] = [word for word in words if re.match(r"-(I|isystem|D|W)", word)]
     return found
 
 
