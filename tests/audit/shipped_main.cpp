@@ -3,13 +3,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <set>
+
 #include <rsakit/arithmetic.hpp>
 
 #include "audit/controls.hpp"
 #include "audit/sabotage.hpp"
 #include "audit/shipped.hpp"
 #include "base/cpu.hpp"
-#include "rsa/key/access.hpp"
 
 namespace rsakit::audit {
 
@@ -27,18 +28,21 @@ std::string just_leak(const Request& request) {
     return "it ran";
 }
 
-/// What `auto` signs with, and whether Arm's DIT is set while it raises to the private exponent.
+/// What `auto` signs with, and whether Arm's DIT is set at every power of a signature.
 std::string choice(const Request& /*request*/) {
     const PrivateKey key = PrivateKey::generate(512);
-    std::uint64_t dit = 0;  // NOLINT(misc-const-correctness): aarch64 writes it
+    std::set<bool> dit_at_powers;  // NOLINT(misc-const-correctness): aarch64 writes it
 #if defined(__aarch64__)
-    sabotage::before_power = [&](const auto& exponents, const auto& /*ring*/, Limb* /*base*/) {
-        if (&exponents != &rsa::Access::state(key).exponents()) return;
+    sabotage::before_power = [&](const auto& /*exponents*/, const auto& /*ring*/, Limb* /*base*/) {
+        std::uint64_t dit = 0;
         if ((cpu::features() & cpu::dit) != 0) asm volatile("mrs %0, s3_3_c4_c2_5" : "=r"(dit));
+        dit_at_powers.insert(dit != 0);
     };
 #endif
-    require(key.public_key().verify("message", key.sign("message")), "a signature is wrong");
-    return arithmetic_of(key).mul + (dit != 0 ? ", with DIT" : "");
+    const Bytes signature = key.sign("message");
+    sabotage::before_power = nullptr;
+    require(key.public_key().verify("message", signature), "a signature is wrong");
+    return arithmetic_of(key).mul + (dit_at_powers == std::set{true} ? ", with DIT" : "");
 }
 
 }  // namespace
