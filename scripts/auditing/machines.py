@@ -87,7 +87,8 @@ def conda(_: Audit) -> list[Row]:
     if not prefix.exists():
         packages = ["catch2", "fmt", "cli11", "openssl", "nlohmann_json"]
         succeed(["micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", *packages])
-    # Its Catch2 needs its own, newer libstdc++.
-    linking = f"-DCMAKE_EXE_LINKER_FLAGS=-L{prefix}/lib -Wl,-rpath,{prefix}/lib"
-    options = [f"-DCMAKE_PREFIX_PATH={prefix}", linking, "-DRSAKIT_STATIC_RUNTIME=OFF", STRICT]
+    # Its Catch2 needs its own, newer libstdc++, and the system may lack its libcrypto.
+    options = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DRSAKIT_STATIC_RUNTIME=OFF", STRICT]
+    for kind in ("EXE", "SHARED", "MODULE"):
+        options.append(f"-DCMAKE_{kind}_LINKER_FLAGS=-L{prefix}/lib -Wl,-rpath,{prefix}/lib")
     return whole_suite("conda", options, [])

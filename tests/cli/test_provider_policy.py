@@ -243,6 +243,8 @@ class OwnOpenSsl(ProviderTest):
         self.libcrypto = Path(self.tool("cc", "-print-file-name=libcrypto.so").out.strip())
         said = self.rsakit("provider", "config").out
         self.system = re.search(r'rsakit_guess = "(.*)/openssl.cnf"', said)[1].encode()
+        if self.system + b"\0" not in self.libcrypto.read_bytes():
+            self.skipTest("rsakit was built with another libcrypto than the compiler's")
 
     def moved(self, binary):
         """The bytes with another OPENSSLDIR. It is relative to the working folder, to be short."""

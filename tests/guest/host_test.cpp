@@ -67,6 +67,13 @@ bool says_that_it_exits(const std::function<void()>& action) {
     return false;
 }
 
+/// From 4.0, OPENSSL_cleanup() only arranges for a destructor to clean up, so libcrypto works on.
+bool is_safe_after_clean_up(const std::function<void()>& action) {
+    if (OPENSSL_version_major() < 4) return says_that_it_exits(action);
+    action();
+    return true;
+}
+
 /// A thread that stays inside libcrypto for a while.
 struct Visitor {
     Visitor() {
@@ -167,8 +174,8 @@ TEST_CASE("keys work in the last handler at exit") {
         const PublicKey half = PublicKey::load(key.public_key().export_as({KeyFormat::jwk}));
         const bool right = half.verify("a", key.sign("a", Pss{}), Pss{}) &&
                            key.decrypt(half.encrypt("a")).has_value() &&
-                           says_that_it_exits([&] { key.sign("a", Pss{Hash::sha3_256}); }) &&
-                           says_that_it_exits([&] { key.to_pem("passphrase"); });
+                           is_safe_after_clean_up([&] { key.sign("a", Pss{Hash::sha3_256}); }) &&
+                           is_safe_after_clean_up([&] { key.to_pem("passphrase"); });
         _exit(right ? 0 : 1);
     };
     CHECK(status_of([&]() -> bool {
@@ -183,7 +190,8 @@ TEST_CASE("a hasher outlives libcrypto") {
               Hasher direct(Hash::sha256);
               Hasher fetched(Hash::sha3_256);
               OPENSSL_cleanup();
-              return direct.finish().size() == 32 && says_that_it_exits([&] { fetched.finish(); });
+              return direct.finish().size() == 32 &&
+                     is_safe_after_clean_up([&] { fetched.finish(); });
           }) == 0);
 }
 

@@ -1,13 +1,12 @@
 #include "support/rsa_oracle.hpp"
 
-#include <openssl/core_names.h>
 #include <openssl/evp.h>
 #include <openssl/rsa.h>
 
 #include <algorithm>
-#include <list>
 #include <stdexcept>
 
+#include "formats/der/asn1.hpp"
 #include "ossl/handle.hpp"
 #include "ossl/hash.hpp"
 #include "support/key_numbers.hpp"
@@ -97,7 +96,7 @@ const EVP_MD* method(Hash hash) {
 }
 
 Bytes digest(ByteView message, const SignatureScheme& scheme) {
-    const Hash hash = std::visit([](const auto& either) { return either.hash; }, scheme);
+    const Hash hash = hash_of(scheme);
     Bytes value(EVP_MAX_MD_SIZE);
     unsigned size = 0;
     require(EVP_Digest(message.data(), message.size(), value.data(), &size, method(hash), nullptr));
@@ -155,37 +154,13 @@ std::optional<Bytes> run(const Context& context, Operation operation, ByteView i
 
 }  // namespace
 
+// Through DER: in OpenSSL 4.0.1, EVP_PKEY_fromdata spoils the coefficients of a key of four primes.
 Rsa::Rsa(const rsa::KeyMaterial& key) {
-    std::list<Bytes> little_endian;
-    const auto number = [&](const char* name, ByteView value) {
-        Bytes& bytes = little_endian.emplace_back(value.begin(), value.end());
-        std::reverse(bytes.begin(), bytes.end());
-        return OSSL_PARAM_construct_BN(name, bytes.data(), bytes.size());
-    };
-    std::vector<OSSL_PARAM> parameters = {number(OSSL_PKEY_PARAM_RSA_N, key.n),
-                                          number(OSSL_PKEY_PARAM_RSA_E, key.e),
-                                          number(OSSL_PKEY_PARAM_RSA_D, key.d),
-                                          number(OSSL_PKEY_PARAM_RSA_FACTOR1, key.p),
-                                          number(OSSL_PKEY_PARAM_RSA_FACTOR2, key.q),
-                                          number(OSSL_PKEY_PARAM_RSA_EXPONENT1, key.dp),
-                                          number(OSSL_PKEY_PARAM_RSA_EXPONENT2, key.dq),
-                                          number(OSSL_PKEY_PARAM_RSA_COEFFICIENT1, key.qinv)};
-    std::list<std::string> names;
-    const auto numbered = [&](const char* name, std::size_t index, ByteView value) {
-        parameters.push_back(
-            number(names.emplace_back(name + std::to_string(index)).c_str(), value));
-    };
-    for (std::size_t i = 0; i < key.other_primes.size(); ++i) {
-        numbered(OSSL_PKEY_PARAM_RSA_FACTOR, i + 3, key.other_primes[i].prime);
-        numbered(OSSL_PKEY_PARAM_RSA_EXPONENT, i + 3, key.other_primes[i].exponent);
-        numbered(OSSL_PKEY_PARAM_RSA_COEFFICIENT, i + 2, key.other_primes[i].coefficient);
-    }
-    parameters.push_back(OSSL_PARAM_construct_end());
-    const Context context(EVP_PKEY_CTX_new_from_name(nullptr, "RSA", nullptr));
-    require(EVP_PKEY_fromdata_init(context.get()));
-    EVP_PKEY* made = nullptr;
-    require(EVP_PKEY_fromdata(context.get(), &made, EVP_PKEY_KEYPAIR, parameters.data()));
-    key_.reset(made, EVP_PKEY_free);
+    const SecretBytes der = formats::write_pkcs1_private(key);
+    const std::uint8_t* next = der.data();
+    key_.reset(d2i_PrivateKey(EVP_PKEY_RSA, nullptr, &next, static_cast<long>(der.size())),
+               EVP_PKEY_free);
+    require(key_ ? 1 : 0);
 }
 
 bool Rsa::key_is_sound() const {
