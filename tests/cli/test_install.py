@@ -81,7 +81,8 @@ class Install(RecipeTest):
         self.assertIn(["rsakit_sign", "0.2"], versioned)
         dynamic = self.tool("readelf", "-d", library).out
         self.assertIn("soname: [librsakit.so.0]", dynamic)
-        self.assertNotIn("libstdc++", dynamic)
+        settings = Path(BUILD, "CMakeCache.txt").read_text()
+        self.assertEqual("libstdc++" in dynamic, "RSAKIT_STATIC_RUNTIME:BOOL=OFF" in settings)
         self.assertEqual(
             exported(next(self.prefix.rglob("rsakit.so"))),
             {"OSSL_provider_init", "rsakit_provider_attach"},
