@@ -1,4 +1,10 @@
 // The estimates that guard against long jobs.
+#include <sys/time.h>
+
+#include <algorithm>
+#include <csignal>
+#include <ctime>
+
 #include <rsakit/wording.hpp>
 
 #include "base/system.hpp"
@@ -35,6 +41,24 @@ TEST_CASE("estimates tell everyday jobs from ruinous ones") {
         REQUIRE(engine::product_seconds(engine, 1 << 20, 1 << 20) >
                 1000 * engine::product_seconds(engine, 1024, 1024));
     }
+}
+
+TEST_CASE("a stall of the machine does not make a short job look long") {
+    const engine::Engine engine = engine_with("karatsuba");
+    // As a virtual machine's host does: it takes a millisecond, which counts as our own time.
+    const auto earlier = std::signal(SIGPROF, [](int /*signal*/) {
+        for (const std::clock_t start = std::clock();
+             std::clock() - start < CLOCKS_PER_SEC / 1000;) {
+        }
+    });
+    const itimerval often = {{0, 4000}, {0, 4000}}, never = {};
+    setitimer(ITIMER_PROF, &often, nullptr);
+    std::vector<double> estimates(300);
+    for (double& seconds : estimates) seconds = engine::product_seconds(engine, 4096, 4096);
+    setitimer(ITIMER_PROF, &never, nullptr);
+    std::signal(SIGPROF, earlier);
+    const auto [least, most] = std::minmax_element(estimates.begin(), estimates.end());
+    REQUIRE(*most < 100 * *least);
 }
 
 TEST_CASE("durations are described in a fitting unit") {

@@ -34,13 +34,17 @@ double time_product(const mul::Multiplier& multiplier, std::size_t limbs) {
     std::vector<Limb> out(2 * limbs);
     std::vector<Limb> scratch(multiplier.scratch_limbs(limbs));
 
-    multiplier.multiply(out.data(), operand, operand, scratch.data());  // Warms the caches.
-    for (unsigned repeats = 1;; repeats *= 2) {
+    const auto time = [&](unsigned repeats) {
         const double start = thread_seconds();
         for (unsigned i = 0; i < repeats; ++i) {
             multiplier.multiply(out.data(), operand, operand, scratch.data());
         }
-        const double spent = thread_seconds() - start;
+        return thread_seconds() - start;
+    };
+    for (unsigned repeats = 1;; repeats *= 2) {
+        double spent = time(repeats);
+        // Cold caches, or a virtual machine's host, may have stretched it a thousand times.
+        if (spent >= sample_seconds) spent = std::min({spent, time(repeats), time(repeats)});
         if (spent >= sample_seconds || repeats >= 4096) return spent / repeats;
     }
 }
