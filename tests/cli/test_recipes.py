@@ -5,6 +5,7 @@ import re
 import shutil
 from xml.etree import ElementTree
 
+from provider_support import hosted
 from recipes import RecipeTest, blocks_of, commands_of
 from support import ROOT, code_blocks, needs
 
@@ -176,6 +177,8 @@ def add_test(name, blocks):
             self.use_a_python_with(", ".join(modules))
         self.follow(blocks, BAD_INPUT.get(name, ()))
 
+    if "provider run" in text:
+        test = hosted(test)
     setattr(Recipes, "test_" + re.sub(r"\W+", "_", name.replace(".md", "").lower()), test)
 
 
