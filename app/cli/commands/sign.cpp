@@ -35,7 +35,7 @@ public:
           rules_(signature_rules(arguments)) {}
 
     void sign(std::vector<FileReport>& reports) const {
-        const Hash hash = std::visit([](const auto& scheme) { return scheme.hash; }, scheme_);
+        const Hash hash = hash_of(scheme_);
         std::vector<std::optional<io::Output>> outputs(reports.size());
         std::vector<Bytes> digests;
         for (std::size_t i = 0; i < reports.size(); ++i) {
