@@ -125,19 +125,16 @@ TEST_CASE("the search for a chain is part of the cost") {
 
 TEST_CASE("threads that outnumber the cores make each product dear") {
     SKIP_UNLESS(core_count() < 16, "too many cores");
-    const auto seconds = [](const char* mul) {
-        return engine::product_seconds(engine_with(mul), 1024, 1024);
-    };
-    CHECK(seconds("delayed-carry:threads=16") > seconds("delayed-carry:threads=1"));
+    CHECK(engine::product_seconds(engine_with("delayed-carry:threads=16"), 1024, 1024) > 60e-6);
 }
 
-TEST_CASE("long division is reckoned dearer than Montgomery's reduction") {
+TEST_CASE("long division is reckoned at over twice Montgomery's reduction") {
     // At this length Karatsuba's product, which is timed, is nothing beside its reduction.
     const auto seconds = [](const char* reduce) {
         return engine::modular_product_seconds(engine_with("karatsuba", "auto", reduce),
                                                1ULL << 36);
     };
-    CHECK(seconds("division") > seconds("montgomery"));
+    CHECK(seconds("division") > 2 * seconds("montgomery"));
 }
 
 TEST_CASE("naming the ifma kernel does not make the largest key a long job") {

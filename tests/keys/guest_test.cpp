@@ -71,6 +71,7 @@ TEST_CASE("a lack of memory is neither a damaged key nor a wrong passphrase") {
             allocations_left = -1;
             REQUIRE((found.empty() ? numbers(load()) : found) == numbers(peers.key));
         }
-        REQUIRE(failures >= 5);  // OpenSSL 4.0 makes only four allocations for DES in PEM.
+        // OpenSSL 4.0 makes only four allocations for DES in PEM.
+        REQUIRE(failures > (OPENSSL_version_major() < 4 ? 5 : 4));
     }
 }
