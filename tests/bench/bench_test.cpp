@@ -222,6 +222,16 @@ TEST_CASE("a sweep's plot marks the best value of a parameter") {
     CHECK(has(as_svg(plots[1]), "1024 bits: best at 32<"));
 }
 
+TEST_CASE("a row that ties with the baseline is not the baseline") {
+    Row baseline;
+    baseline.samples = {100, 100};
+    Row tie = baseline;
+    for (Row* row : {&baseline, &tie}) row->compare_with(baseline);
+    REQUIRE((tie.speedup.value().value == 1 && !tie.speedup.value().interval));
+    CHECK(baseline.is_baseline);
+    CHECK_FALSE(tie.is_baseline);
+}
+
 TEST_CASE("published times are in nanoseconds, with their misprints corrected") {
     const papers::PublishedTable table = papers::published_table("exponentiation-thesis:3.5");
     const papers::PublishedTable::Line& line = table.lines.at(23);

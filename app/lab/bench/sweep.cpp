@@ -85,7 +85,7 @@ const Row& usual_baseline(const std::vector<Row*>& rows) {
 std::vector<std::string> cells_of(const Row& row, const Spelling& spelling, bool show_reduction) {
     const Facts& facts = row.facts;
     const Ratio ratio = row.speedup.value_or(Ratio{1});
-    const bool is_baseline = !row.speedup || row.is_baseline();
+    const bool is_baseline = !row.speedup || row.is_baseline;
     const double spread = (quantile(row.samples, 0.75) - quantile(row.samples, 0.25)) / 2;
     const exp::Counts counts = facts.counts.value_or(exp::Counts());
     const auto if_planned = [&](const std::string& text) { return facts.counts ? text : ""; };

@@ -46,7 +46,7 @@ Plot size_plot(const Rows& rows) {
         const Row& row = *rows[i];
         plot.add(names[i], {static_cast<double>(row.what.task.bits), row.typical_ns(),
                             row.speedup.value_or(Ratio{NAN}).value});
-        if (row.is_baseline()) baselines.insert(names[i]);
+        if (row.is_baseline) baselines.insert(names[i]);
     }
     const auto is_line = [](const Series& series) {
         return series.points.front().x != series.points.back().x;

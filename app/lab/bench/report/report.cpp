@@ -50,7 +50,7 @@ Plot time_of_each(const std::vector<const Row*>& rows) {
               {}};
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const Samples& samples = rows[i]->samples;
-        plot.entries.push_back({labels[i] + (rows[i]->is_baseline() ? " (baseline)" : ""),
+        plot.entries.push_back({labels[i] + (rows[i]->is_baseline ? " (baseline)" : ""),
                                 rows[i]->typical_ns(), quantile(samples, 0.25),
                                 quantile(samples, 0.75)});
     }

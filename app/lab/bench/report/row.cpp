@@ -36,6 +36,7 @@ std::string Row::label() const {
 void Row::compare_with(const Row& other) {
     baseline = other.label();
     speedup = bench::speedup(*this, other);
+    is_baseline = this == &other;
 }
 
 Ratio speedup(const Row& row, const Row& baseline) {

@@ -17,6 +17,7 @@ struct Row {
 
     std::string baseline = {};  ///< The label of the row that `speedup` is over.
     std::optional<Ratio> speedup = {};
+    bool is_baseline = false;  ///< That row is this one. A speedup of 1 may only be a tie.
     std::optional<double> t_statistic = {};  ///< Of a leakage test.
     std::optional<Ratio> zero_speedup = {};  ///< Its speed on a base of 0, over a random one.
     std::optional<double> core_share = {};   ///< As in Timing, over all of its rounds.
@@ -31,7 +32,6 @@ struct Row {
     /// Who ran, and on what: "rsakit comba binary-l2r".
     std::string label() const;
     void compare_with(const Row& other);
-    bool is_baseline() const { return speedup && !speedup->interval && speedup->value == 1; }
 };
 
 /// How many times as fast as `baseline` the row is. It has an interval if they were interleaved.
